@@ -1,0 +1,112 @@
+//! The problem and its answers: boards, squares and solutions.
+
+mod fault;
+mod solution;
+mod square;
+mod symmetry;
+
+pub use fault::Fault;
+pub use solution::{Solution, solve};
+pub use square::Square;
+pub use symmetry::Symmetry;
+pub(crate) use symmetry::is_least_of_class;
+
+use crate::{Error, bits};
+
+/// A board to fill: empty, or with some queens given and some squares blocked.
+///
+/// ```
+/// use queens::{Board, Counter, Square};
+///
+/// // Nauck's puzzle of 1850: queens on b4 and d5.
+/// let mut board = Board::new(8)?;
+/// board.place(Square::new(4, 1))?.place(Square::new(3, 3))?;
+/// assert_eq!(Counter::new().count(&board)?.solutions, 2);
+/// # Ok::<(), queens::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Board {
+    size: usize,
+    queens: [u32; Self::MAX_SIZE],
+    blocked: [u32; Self::MAX_SIZE],
+}
+
+impl Board {
+    /// The largest board that can be searched: a row must fit in a 32-bit mask.
+    pub(crate) const MAX_SIZE: usize = 32;
+
+    /// An empty board of `size` rows and columns, from 0 to 32.
+    pub fn new(size: usize) -> Result<Self, Error> {
+        if size > Self::MAX_SIZE {
+            return Err(Error::TooLarge { size, limit: Self::MAX_SIZE });
+        }
+        Ok(Self { size, queens: [0; Self::MAX_SIZE], blocked: [0; Self::MAX_SIZE] })
+    }
+
+    /// The number of rows, and of columns.
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    /// Requires a queen on `square`. Queens that attack each other leave no solutions.
+    pub fn place(&mut self, square: Square) -> Result<&mut Self, Error> {
+        let bit = self.bit_unless_in(&self.blocked, square)?;
+        self.queens[square.row] |= bit;
+        Ok(self)
+    }
+
+    /// Forbids a queen on `square`. Attacks pass through a blocked square.
+    pub fn block(&mut self, square: Square) -> Result<&mut Self, Error> {
+        let bit = self.bit_unless_in(&self.queens, square)?;
+        self.blocked[square.row] |= bit;
+        Ok(self)
+    }
+
+    fn bit_unless_in(&self, taken: &[u32], square: Square) -> Result<u32, Error> {
+        if square.row >= self.size || square.column >= self.size {
+            Err(Error::OffBoard { square, size: self.size })
+        } else if bits::contains(taken[square.row], square.column) {
+            Err(Error::QueenOnBlock(square))
+        } else {
+            Ok(1 << square.column)
+        }
+    }
+
+    pub(crate) fn queens(&self) -> impl Iterator<Item = Square> + Clone {
+        squares(&self.queens)
+    }
+
+    pub(crate) fn blocked(&self) -> impl Iterator<Item = Square> {
+        squares(&self.blocked)
+    }
+
+    /// Whether nothing is given, so that the board has all eight symmetries.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.queens().chain(self.blocked()).next().is_none()
+    }
+
+    /// What was given, as in "8×8, 2 queens, 0 blocked".
+    pub(crate) fn summary(&self) -> String {
+        let (size, queens, blocked) = (self.size, self.queens().count(), self.blocked().count());
+        let plural = if queens == 1 { "" } else { "s" };
+        format!("{size}×{size}, {queens} queen{plural}, {blocked} blocked")
+    }
+
+    /// For each row, the squares where its queen may stand. This is all that an engine sees.
+    pub(crate) fn allowed(&self) -> Vec<u32> {
+        let allowed_in = |row: usize| {
+            let left_by = |queen: Square| match queen.row == row {
+                true => 1 << queen.column,
+                false => !queen.attacks_in(row),
+            };
+            let unblocked = bits::first(self.size) & !self.blocked[row];
+            self.queens().fold(unblocked, |allowed, queen| allowed & left_by(queen))
+        };
+        (0..self.size).map(allowed_in).collect()
+    }
+}
+
+fn squares(rows: &[u32]) -> impl Iterator<Item = Square> + Clone {
+    let in_row = |(row, &set)| bits::members(set).map(move |column| Square::new(row, column));
+    rows.iter().enumerate().flat_map(in_row)
+}

@@ -1,0 +1,41 @@
+//! The board's symmetries.
+
+use std::fmt;
+
+/// How much of an empty board's symmetry a count uses. It changes the time, never the result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Symmetry {
+    /// All eight rotations and reflections.
+    Full,
+    /// The left-right mirror alone. Only the backtracker offers this.
+    Mirror,
+    /// None: every solution is counted for itself.
+    None,
+}
+
+impl fmt::Display for Symmetry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Full => "full",
+            Self::Mirror => "mirror",
+            Self::None => "none",
+        })
+    }
+}
+
+/// Whether no rotation or reflection of a solution of up to 32 rows comes before it.
+pub(crate) fn is_least_of_class(columns: &[u32]) -> bool {
+    let mut rows = [0; 32];
+    for (&column, row) in columns.iter().zip(0..) {
+        rows[column as usize] = row;
+    }
+    let last = (columns.len() as u32).saturating_sub(1);
+    let is_no_less = |image: &mut dyn Iterator<Item = u32>| image.ge(columns.iter().copied());
+    [columns, &rows[..columns.len()]].into_iter().all(|image| {
+        is_no_less(&mut image.iter().copied())
+            && is_no_less(&mut image.iter().rev().copied())
+            && is_no_less(&mut image.iter().map(|column| last - column))
+            && is_no_less(&mut image.iter().rev().map(|column| last - column))
+    })
+}

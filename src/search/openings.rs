@@ -1,0 +1,87 @@
+//! The placements of a position's first rows, in lexicographic order.
+
+use super::Position;
+use crate::cancel::Cancel;
+use crate::{Square, bits};
+
+/// A placement of the first rows: the root of one subtree.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Opening {
+    columns: [u8; 32],
+    depth: usize,
+    /// What is left to fill below it.
+    pub rest: Position,
+}
+
+impl Opening {
+    /// The column of each queen placed, from the top.
+    pub fn columns(&self) -> &[u8] {
+        &self.columns[..self.depth]
+    }
+}
+
+/// Walks the openings of `depth` rows, leaving out those that strand a row or a column.
+///
+/// It ends early when cancelled, so a caller must check for that before trusting the end.
+#[derive(Debug)]
+pub(crate) struct Openings {
+    depth: usize,
+    /// The openings on the way down, each with the columns it has yet to try.
+    path: Vec<(Opening, u32)>,
+    cancel: Cancel,
+}
+
+impl Openings {
+    pub fn new(start: Position, depth: usize, cancel: &Cancel) -> Self {
+        let depth = depth.min(bits::len(start.rows));
+        let mut openings = Self { depth, path: Vec::new(), cancel: cancel.clone() };
+        openings.descend(Opening { columns: [0; 32], depth: 0, rest: start });
+        openings
+    }
+
+    /// Skips the openings that come before `columns`. Call it before the first `next`.
+    pub fn starting_at(mut self, columns: &[u8]) -> Self {
+        for (depth, &column) in columns.iter().enumerate() {
+            let Some((_, untried)) = self.path.get_mut(depth) else { break };
+            *untried &= !bits::first(column.into());
+            if bits::contains(*untried, column.into()) {
+                self.try_next_column();
+            }
+        }
+        self
+    }
+
+    fn descend(&mut self, opening: Opening) {
+        if opening.rest.is_viable() {
+            let untried = opening.rest.next_row().map_or(0, |row| opening.rest.open(row));
+            self.path.push((opening, untried));
+        }
+    }
+
+    fn try_next_column(&mut self) -> Option<()> {
+        let (parent, untried) = self.path.last_mut()?;
+        let column = bits::members(*untried).next()?;
+        *untried ^= 1 << column;
+        let rest = parent.rest.with(Square::new(parent.rest.next_row()?, column))?;
+        let mut child = Opening { rest, depth: parent.depth + 1, ..*parent };
+        child.columns[parent.depth] = column as u8;
+        self.descend(child);
+        Some(())
+    }
+}
+
+impl Iterator for Openings {
+    type Item = Opening;
+
+    fn next(&mut self) -> Option<Opening> {
+        while !self.cancel.is_cancelled() {
+            if self.path.last()?.0.depth == self.depth {
+                return self.path.pop().map(|(opening, _)| opening);
+            }
+            if self.try_next_column().is_none() {
+                self.path.pop();
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,66 @@
+//! What is left of a board after some queens are placed.
+
+use crate::{Square, bits};
+
+/// The rows and columns that still need a queen, and the squares open to them.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Position {
+    pub rows: u32,
+    pub columns: u32,
+    open: [u32; 32],
+}
+
+impl Position {
+    /// A whole board, given each row's allowed squares.
+    pub fn new(allowed: &[u32]) -> Self {
+        let mut open = [0; 32];
+        open[..allowed.len()].copy_from_slice(allowed);
+        Self { rows: bits::first(allowed.len()), columns: bits::first(allowed.len()), open }
+    }
+
+    /// The open squares of a row that still needs a queen.
+    pub fn open(&self, row: usize) -> u32 {
+        self.open[row] & self.columns
+    }
+
+    /// The topmost row that still needs a queen.
+    pub fn next_row(&self) -> Option<usize> {
+        bits::members(self.rows).next()
+    }
+
+    /// The position after one more queen, if her square is open.
+    pub fn with(mut self, queen: Square) -> Option<Self> {
+        let is_open = bits::contains(self.rows, queen.row)
+            && bits::contains(self.open(queen.row), queen.column);
+        is_open.then(|| {
+            self.rows ^= 1 << queen.row;
+            self.columns ^= 1 << queen.column;
+            for row in bits::members(self.rows) {
+                self.open[row] &= !queen.attacks_in(row);
+            }
+            self
+        })
+    }
+
+    /// Whether every row and every column that needs a queen still has an open square.
+    pub fn is_viable(&self) -> bool {
+        let reached = bits::members(self.rows)
+            .try_fold(0, |reached, row| (self.open(row) != 0).then(|| reached | self.open(row)));
+        reached == Some(self.columns)
+    }
+
+    /// The same problem with its rows in the other order, which has a quite different search tree.
+    pub fn upside_down(mut self) -> Self {
+        self.open.reverse();
+        Self { rows: self.rows.reverse_bits(), ..self }
+    }
+
+    /// Places every queen that has only one square left, so that a search can skip her row.
+    pub fn settled(mut self) -> Self {
+        while let Some(row) = bits::members(self.rows).find(|&row| bits::len(self.open(row)) == 1) {
+            let queen = Square::new(row, self.open(row).trailing_zeros() as usize);
+            self = self.with(queen).expect("the square is open");
+        }
+        self
+    }
+}
