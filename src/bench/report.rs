@@ -1,0 +1,117 @@
+//! Benchmark results, as they are stored.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Machine, Workload};
+
+const FORMAT: &str = "queens-bench";
+const FORMAT_VERSION: u32 = 1;
+/// Past this spread, repeated benchmarks are unlikely to agree within 5%.
+const QUIET_SPREAD: f64 = 0.015;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Report {
+    format: String,
+    format_version: u32,
+    pub command: String,
+    pub machine: Machine,
+    /// False if it was interrupted, so that rows or samples are missing.
+    pub complete: bool,
+    pub results: Vec<Row>,
+}
+
+/// One workload on one number of threads.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Row {
+    pub workload: String,
+    pub workload_version: u32,
+    pub threads: usize,
+    /// The median of the samples.
+    pub rate: f64,
+    pub unit: String,
+    /// The samples' standard deviation, as a share of the rate. One sample has none.
+    pub spread: Option<f64>,
+    /// The rate over that of one thread, if that was measured.
+    pub speedup: Option<f64>,
+    pub efficiency: Option<f64>,
+    /// The rate of each run.
+    pub samples: Vec<f64>,
+}
+
+impl Row {
+    /// There must be a sample.
+    pub fn new(workload: Workload, threads: usize, samples: Vec<f64>) -> Self {
+        let mut sorted = samples.clone();
+        sorted.sort_by(f64::total_cmp);
+        let (count, rate) = (
+            samples.len() as f64,
+            sorted[sorted.len() / 2].midpoint(sorted[(sorted.len() - 1) / 2]),
+        );
+        let mean = samples.iter().sum::<f64>() / count;
+        let variance =
+            samples.iter().map(|sample| (sample - mean).powi(2)).sum::<f64>() / (count - 1.0);
+        Self {
+            workload: workload.name().into(),
+            workload_version: workload.version(),
+            threads,
+            rate,
+            unit: format!("{}/s", workload.unit()),
+            spread: (samples.len() > 1).then(|| variance.sqrt() / rate),
+            speedup: None,
+            efficiency: None,
+            samples,
+        }
+    }
+
+    pub fn is_noisy(&self) -> bool {
+        self.spread.is_some_and(|spread| spread > QUIET_SPREAD)
+    }
+
+    fn is_sound(&self) -> bool {
+        let is_rate = |rate: &f64| rate.is_finite() && *rate > 0.0;
+        is_rate(&self.rate)
+            && !self.samples.is_empty()
+            && self.samples.iter().all(is_rate)
+            && self.spread.is_none_or(|spread| spread >= 0.0)
+    }
+}
+
+impl Report {
+    pub fn new(command: String, machine: Machine, complete: bool, mut results: Vec<Row>) -> Self {
+        let single: Vec<_> = results.iter().filter(|row| row.threads == 1).cloned().collect();
+        for row in &mut results {
+            row.speedup = single
+                .iter()
+                .find(|one| one.workload == row.workload)
+                .map(|one| row.rate / one.rate);
+            row.efficiency = row.speedup.map(|speedup| speedup / row.threads as f64);
+        }
+        Self {
+            format: FORMAT.into(),
+            format_version: FORMAT_VERSION,
+            command,
+            machine,
+            complete,
+            results,
+        }
+    }
+
+    pub fn from_json(text: &str) -> Result<Self, String> {
+        let value: serde_json::Value = serde_json::from_str(text)
+            .map_err(|error| format!("this is damaged, or not JSON: {error}"))?;
+        if value["format"] != FORMAT {
+            return Err("this is not a result of `queens bench --json`".into());
+        }
+        if value["format_version"].as_u64() > Some(FORMAT_VERSION.into()) {
+            return Err("this was written by a newer queens; upgrade to read it".into());
+        }
+        let report: Self =
+            serde_json::from_str(text).map_err(|error| format!("this is damaged: {error}"))?;
+        match report.results.iter().position(|row| !row.is_sound()) {
+            Some(index) => {
+                Err(format!("this is damaged: result {} has an impossible rate", index + 1))
+            }
+            None => Ok(report),
+        }
+    }
+}

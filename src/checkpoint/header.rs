@@ -1,0 +1,133 @@
+//! What a checkpoint is of.
+
+use std::fmt;
+
+use super::format::JobRecord;
+use super::{Pieces, Problem};
+use crate::count::{Job, Scheme, Wishes};
+use crate::{Board, Engine, Error, Square, Symmetry};
+
+/// Both plans are at their first version.
+const PLAN_VERSION: u32 = 1;
+
+/// Part `index` of `count`, from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Shard {
+    pub index: u64,
+    pub count: u64,
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self { index: 1, count: 1 };
+    pub const MAX_COUNT: u64 = 1_000_000;
+
+    pub fn new(index: u64, count: u64) -> Option<Self> {
+        (count <= Self::MAX_COUNT && (1..=count).contains(&index)).then_some(Self { index, count })
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "shard {}/{}", self.index, self.count)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Header {
+    pub job: Job,
+    pub pieces: Pieces,
+    pub shard: Shard,
+}
+
+impl Header {
+    /// A file's name in a folder. It leaves the engine out, so that a resumed count finds its file
+    /// whichever engine that names.
+    pub fn file_name(job: &Job, shard: Shard) -> String {
+        let mut name = format!("q{}", job.board.size());
+        if !job.board.is_empty() {
+            let squares = format!("{:?}", [pairs(job.board.queens()), pairs(job.board.blocked())]);
+            let digits: Vec<u8> = squares.bytes().filter(|byte| *byte != b' ').collect();
+            name += &format!("-{:08x}", crc32fast::hash(&digits));
+        }
+        if shard != Shard::WHOLE {
+            let width = shard.count.to_string().len();
+            name += &format!("-{:0width$}-of-{}", shard.index, shard.count);
+        }
+        name + ".ckpt"
+    }
+
+    pub(super) fn to_record(&self) -> JobRecord {
+        let Job { board, symmetry, scheme } = &self.job;
+        JobRecord {
+            n: board.size(),
+            queens: pairs(board.queens()),
+            blocked: pairs(board.blocked()),
+            symmetry: symmetry.to_string(),
+            plan: self.job.engine().to_string(),
+            plan_version: PLAN_VERSION,
+            split_depth: match *scheme {
+                Scheme::Backtrack { depth } => Some(depth),
+                Scheme::Checkerboard => None,
+            },
+            units: self.pieces.units,
+            units_per_piece: self.pieces.length,
+            shard: [self.shard.index, self.shard.count],
+        }
+    }
+
+    pub(super) fn from_record(record: &JobRecord) -> Result<Self, Problem> {
+        let engine = [Engine::Backtrack, Engine::Checkerboard]
+            .into_iter()
+            .find(|engine| engine.to_string() == record.plan);
+        let Some(engine) = engine.filter(|_| record.plan_version == PLAN_VERSION) else {
+            return Err(Problem::Newer(format!(
+                "plan {:?}, version {}",
+                record.plan, record.plan_version
+            )));
+        };
+        let symmetries = [Symmetry::Full, Symmetry::Mirror, Symmetry::None];
+        let symmetry =
+            symmetries.into_iter().find(|symmetry| symmetry.to_string() == record.symmetry);
+        let wishes = Wishes { engine, symmetry, depth: record.split_depth };
+        let header = || {
+            let job = Job::new(&board(record).ok()?, wishes).ok()?;
+            let shard = Shard::new(record.shard[0], record.shard[1])?;
+            Some(Self { job, pieces: Pieces::new(record.units), shard })
+        };
+        // Writing it back shows up anything that this release would never have written.
+        header().filter(|header| header.to_record() == *record).ok_or_else(Self::impossible)
+    }
+
+    pub(super) fn impossible() -> Problem {
+        Problem::Damaged { line: 2, reason: "it describes no possible count".into() }
+    }
+
+    /// Builds the plan, which must have the units that the file says.
+    pub fn plan(&self) -> Result<Box<dyn crate::run::Plan>, Problem> {
+        Some(self.job.plan())
+            .filter(|plan| plan.units() == self.pieces.units)
+            .ok_or_else(Self::impossible)
+    }
+}
+
+impl fmt::Display for Header {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.shard {
+            Shard::WHOLE => write!(f, "{}", self.job),
+            shard => write!(f, "{}, {shard}", self.job),
+        }
+    }
+}
+
+fn pairs(squares: impl Iterator<Item = Square>) -> Vec<[usize; 2]> {
+    squares.map(|square| [square.row + 1, square.column + 1]).collect()
+}
+
+fn board(record: &JobRecord) -> Result<Board, Error> {
+    let square =
+        |&[row, column]: &[usize; 2]| Square::new(row.wrapping_sub(1), column.wrapping_sub(1));
+    let mut board = Board::new(record.n)?;
+    record.queens.iter().try_for_each(|pair| board.place(square(pair)).map(drop))?;
+    record.blocked.iter().try_for_each(|pair| board.block(square(pair)).map(drop))?;
+    Ok(board)
+}

@@ -1,0 +1,187 @@
+//! A checkpoint in memory: which run counted which units, and to what.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::format::{self, Reading, Record, Run, Seal};
+use super::{CheckpointError, Header, Problem};
+use crate::run::{Finished, UnitSet};
+
+/// Three times any total, since even 32! is less than 2^118. Sums below it cannot overflow.
+const MAX_SUM: u128 = 1 << 120;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Ledger {
+    pub header: Header,
+    /// By number, each run and its CPU seconds.
+    pub runs: BTreeMap<u32, (Run, f64)>,
+    /// By piece and run.
+    pub parts: BTreeMap<(u64, u32), Part>,
+    pub done: UnitSet,
+    pub sum: u128,
+}
+
+/// What one run counted of one piece.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Part {
+    pub units: UnitSet,
+    pub subtotal: u128,
+}
+
+/// A file as it was found.
+pub(super) struct Loaded {
+    /// Absent if the file was cut before the end of its job, and so holds no work.
+    pub ledger: Option<Ledger>,
+    /// Whether it ends in a whole line, so that more can follow.
+    pub is_clean: bool,
+    pub damaged_lines: usize,
+}
+
+impl Ledger {
+    pub fn new(header: Header) -> Self {
+        Self {
+            header,
+            runs: BTreeMap::new(),
+            parts: BTreeMap::new(),
+            done: UnitSet::default(),
+            sum: 0,
+        }
+    }
+
+    /// Reads a file without locking it, which is safe while a count appends to it.
+    pub fn open(path: &Path) -> Result<Option<Self>, CheckpointError> {
+        let load = || Self::load(&format::read_bytes(std::fs::File::open(path)?)?, Reading::Strict);
+        Ok(load().map_err(|problem| problem.at(path))?.ledger)
+    }
+
+    pub(super) fn load(bytes: &[u8], reading: Reading) -> Result<Loaded, Problem> {
+        let mut loaded =
+            Loaded { ledger: None, is_clean: bytes.ends_with(b"\n"), damaged_lines: 0 };
+        let mut job_seal = Seal::default();
+        for line in format::lines(bytes)? {
+            let outcome = match (job_seal.read(line.text), &mut loaded.ledger) {
+                (Err(_), _) if !line.is_ended => Ok(()),
+                (Err(reason), _) => Err(reason),
+                (Ok((record, _)), Some(ledger)) => ledger.apply(&record).map_err(String::from),
+                (Ok((Record::Job(job), seal)), None) => {
+                    (loaded.ledger, job_seal) = (Some(Self::new(Header::from_record(&job)?)), seal);
+                    Ok(())
+                }
+                (Ok(_), None) => Err("the job should come first".into()),
+            };
+            match outcome {
+                Ok(()) => {}
+                Err(_) if reading == Reading::SkipDamage && loaded.ledger.is_some() => {
+                    loaded.damaged_lines += 1
+                }
+                Err(reason) => return Err(Problem::Damaged { line: line.number, reason }),
+            }
+        }
+        Ok(loaded)
+    }
+
+    /// Takes a record in whole, or not at all.
+    pub(super) fn apply(&mut self, record: &Record) -> Result<(), &'static str> {
+        match record {
+            Record::Job(_) => return Err("it is a second job"),
+            Record::Run { id, .. } if self.runs.contains_key(id) || *id == u32::MAX => {
+                return Err("it repeats a run");
+            }
+            Record::Run { id, by } => drop(self.runs.insert(*id, (by.clone(), 0.0))),
+            Record::Time { run, cpu_seconds } => {
+                self.runs.get_mut(run).ok_or("its run is unknown")?.1 = *cpu_seconds
+            }
+            Record::Work { run, piece, units, subtotal } => {
+                let pieces = self.header.pieces;
+                let whole = pieces
+                    .all()
+                    .contains(piece)
+                    .then(|| pieces.units_of(*piece))
+                    .ok_or("there is no such piece")?;
+                let is_inside = |&[start, end]: &[u64; 2]| {
+                    whole.start <= start && start < end && end <= whole.end
+                };
+                if units.is_empty() || !units.iter().all(is_inside) {
+                    return Err("its units are not those of its piece");
+                }
+                if units.iter().any(|&[start, end]| self.done.within(start..end).next().is_some()) {
+                    return Err("its units were counted before");
+                }
+                if !self.runs.contains_key(run) {
+                    return Err("its run is unknown");
+                }
+                let subtotal =
+                    subtotal.parse().ok().filter(|&subtotal: &u128| subtotal < MAX_SUM - self.sum);
+                let (subtotal, part) = (
+                    subtotal.ok_or("its subtotal is impossible")?,
+                    self.parts.entry((*piece, *run)).or_default(),
+                );
+                for &[start, end] in units {
+                    part.units.insert(start..end);
+                    self.done.insert(start..end);
+                }
+                part.subtotal += subtotal;
+                self.sum += subtotal;
+            }
+        }
+        Ok(())
+    }
+
+    /// One record for each piece that the finished units touch.
+    pub(super) fn records_for(&self, run: u32, finished: &[Finished]) -> Vec<Record> {
+        let mut parts = BTreeMap::<u64, Part>::new();
+        for Finished { units, subtotal } in finished {
+            for (piece, cut) in self.header.pieces.cut(units.clone()) {
+                let part = parts.entry(piece).or_default();
+                part.subtotal += if cut.end == units.end { *subtotal } else { 0 };
+                part.units.insert(cut);
+            }
+        }
+        parts.iter().map(|(&piece, part)| part.record(piece, run)).collect()
+    }
+
+    /// The shortest file that holds all this, and the seal for lines that follow it.
+    pub(super) fn to_bytes(&self) -> (Vec<u8>, Seal) {
+        let mut bytes = format::first_line();
+        let seal = Seal::default().write(&mut bytes, &Record::Job(self.header.to_record()));
+        for (&id, (by, cpu_seconds)) in &self.runs {
+            seal.write(&mut bytes, &Record::Run { id, by: by.clone() });
+            seal.write(&mut bytes, &Record::Time { run: id, cpu_seconds: *cpu_seconds });
+        }
+        for (&(piece, run), part) in &self.parts {
+            seal.write(&mut bytes, &part.record(piece, run));
+        }
+        (bytes, seal)
+    }
+
+    /// Forgets the runs that `is_suspect` picks, and all their work.
+    pub fn drop_runs(&mut self, is_suspect: impl Fn(&Run) -> bool) {
+        self.runs.retain(|_, (run, _)| !is_suspect(run));
+        self.parts.retain(|(_, run), _| self.runs.contains_key(run));
+        self.done = self.parts.values().flat_map(|part| part.units.ranges()).collect();
+        self.sum = self.parts.values().map(|part| part.subtotal).sum();
+    }
+
+    /// Each piece that is finished, with its subtotal.
+    pub fn whole_pieces(&self) -> impl Iterator<Item = (u64, u128)> {
+        let mut sums = BTreeMap::new();
+        self.parts
+            .iter()
+            .for_each(|(&(piece, _), part)| *sums.entry(piece).or_insert(0) += part.subtotal);
+        sums.into_iter().filter(|&(piece, _)| {
+            let units = self.header.pieces.units_of(piece);
+            self.done.within(units.clone()).eq([units])
+        })
+    }
+
+    pub fn cpu_seconds(&self) -> f64 {
+        self.runs.values().fold(0.0, |sum, (_, cpu_seconds)| sum + cpu_seconds)
+    }
+}
+
+impl Part {
+    fn record(&self, piece: u64, run: u32) -> Record {
+        let units = self.units.ranges().map(|range| [range.start, range.end]).collect();
+        Record::Work { run, piece, units, subtotal: self.subtotal.to_string() }
+    }
+}

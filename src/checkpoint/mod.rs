@@ -1,0 +1,61 @@
+//! Counts that survive: checkpoint files, shards, and adding them up.
+//!
+//! `docs/checkpoint-format.md` defines the file. A [`Ledger`] is one in memory, a [`Store`] is
+//! one being written, and a [`Survey`] is many taken together.
+
+mod format;
+mod header;
+mod ledger;
+mod pieces;
+mod store;
+mod survey;
+
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+
+pub(crate) use format::{Reading, Run};
+pub(crate) use header::{Header, Shard};
+pub(crate) use ledger::Ledger;
+pub(crate) use pieces::Pieces;
+pub(crate) use store::Store;
+pub(crate) use survey::{Survey, find_files};
+
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {problem}", path.display())]
+pub(crate) struct CheckpointError {
+    pub path: PathBuf,
+    pub problem: Problem,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Problem {
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    #[error("this is not a queens checkpoint; name another file")]
+    Foreign,
+    #[error("this was written by a newer queens ({0}); upgrade to read it")]
+    Newer(String),
+    #[error("line {line} is damaged ({reason}); {}", remedy(*line))]
+    Damaged { line: usize, reason: String },
+    #[error("this holds another count ({found}), not this one ({wanted}); name another file")]
+    OtherJob { found: String, wanted: String },
+    #[error("another process is using this checkpoint; wait for it, or name another file")]
+    InUse,
+    #[error("piece {piece} comes to {here} here, but to {there} in {}; one of them is wrong", other.display())]
+    Disagreement { piece: u64, here: u128, there: u128, other: PathBuf },
+}
+
+fn remedy(line: usize) -> &'static str {
+    match line {
+        ..=2 => "restore a copy of the file, or remove it and count again",
+        _ => "`queens drop --damaged FILE` keeps the sound lines, so that only the rest is redone",
+    }
+}
+
+impl Problem {
+    pub fn at(self, path: &Path) -> CheckpointError {
+        CheckpointError { path: path.into(), problem: self }
+    }
+}

@@ -1,0 +1,47 @@
+//! Pieces: the fixed runs of units whose subtotals a checkpoint keeps.
+
+use std::ops::Range;
+
+use super::Shard;
+use crate::run::{Plan, UnitSet};
+
+/// At about 100 bytes each, this many keep a file under 30 MB.
+const MAX_PIECES: u64 = 1 << 18;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Pieces {
+    pub units: u64,
+    pub length: u64,
+}
+
+impl Pieces {
+    pub fn new(units: u64) -> Self {
+        Self { units, length: units.div_ceil(MAX_PIECES).max(1) }
+    }
+
+    pub fn all(&self) -> Range<u64> {
+        0..self.units.div_ceil(self.length)
+    }
+
+    pub fn units_of(&self, piece: u64) -> Range<u64> {
+        piece * self.length..(piece * self.length).saturating_add(self.length).min(self.units)
+    }
+
+    /// Cuts a run of units at the ends of pieces.
+    pub fn cut(&self, units: Range<u64>) -> impl Iterator<Item = (u64, Range<u64>)> {
+        (units.start / self.length..units.end.div_ceil(self.length)).map(move |piece| {
+            let whole = self.units_of(piece);
+            (piece, whole.start.max(units.start)..whole.end.min(units.end))
+        })
+    }
+
+    /// Which of `count` shards, from 1, a piece belongs to.
+    pub fn shard_of(&self, plan: &dyn Plan, piece: u64, count: u64) -> u64 {
+        if count == 1 { 1 } else { 1 + plan.shard_of(piece, piece * self.length, count) }
+    }
+
+    pub fn units_of_shard(&self, plan: &dyn Plan, shard: Shard) -> UnitSet {
+        let is_ours = |&piece: &u64| self.shard_of(plan, piece, shard.count) == shard.index;
+        self.all().filter(is_ours).map(|piece| self.units_of(piece)).collect()
+    }
+}

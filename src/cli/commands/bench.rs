@@ -1,0 +1,278 @@
+//! `queens bench`.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use crate::bench::{self, Machine, Report, Rig, Row, Trouble, Workload};
+use crate::cli::failure::{Failure, Outcome, refuse_any};
+use crate::cli::input::Input;
+use crate::cli::meter::Meter;
+use crate::cli::options::{KernelChoice, Voice};
+use crate::cli::output::{Output, print};
+use crate::cli::stop::Stop;
+use crate::cli::table::Table;
+use crate::cli::values::{self, plural, show_rate};
+use crate::{Cancel, Progress};
+
+/// About how long one run takes, whatever the machine.
+const RUN_SECONDS: f64 = 0.7;
+/// Far more than any result file holds.
+const MAX_RESULT_BYTES: u64 = 64 << 20;
+
+/// Measure this CPU, on one thread and on many
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  queens bench
+  queens bench --json > old.json           on one machine, and then on another:
+  queens bench --compare old.json
+  queens bench --workload vector --threads 1,8,64 --plot scaling.svg")]
+pub struct Args {
+    /// What to run: the textbook search, the vector backtracker, or the checkerboard engine
+    #[arg(long, default_value = "all", value_delimiter = ',', value_parser = ["scalar", "vector", "checkerboard", "all"])]
+    workload: Vec<String>,
+    /// The thread counts to try [default: 1,2,4 and so on, up to all]
+    #[arg(short, long, value_name = "T,…", value_delimiter = ',', value_parser = values::threads, allow_negative_numbers = true)]
+    threads: Vec<usize>,
+    #[command(flatten)]
+    kernel: KernelChoice,
+    /// Timed runs of each row, after a warm-up
+    #[arg(long, value_name = "R", default_value_t = 7, allow_negative_numbers = true)]
+    #[arg(value_parser = |text: &str| values::whole_number(text, 1..=1000))]
+    runs: usize,
+    /// Print JSON, with every sample; --compare reads it
+    #[arg(long, group = "format")]
+    json: bool,
+    /// Print CSV
+    #[arg(long, group = "format")]
+    csv: bool,
+    /// Print Markdown
+    #[arg(long, group = "format")]
+    markdown: bool,
+    /// Also draw speed-up against threads
+    #[arg(long, value_name = "FILE.svg")]
+    plot: Option<PathBuf>,
+    /// Give each rate as a ratio to an earlier --json result
+    #[arg(long, value_name = "OLD.json")]
+    compare: Option<PathBuf>,
+    #[command(flatten)]
+    voice: Voice,
+}
+
+/// One row being measured.
+struct Trial {
+    workload: Workload,
+    threads: usize,
+    passes: u64,
+    rates: Vec<f64>,
+}
+
+pub fn run(args: &Args) -> Outcome {
+    let vectors = args.kernel.vectors()?;
+    let machine = Machine::detect(vectors);
+    let threads = args.thread_counts(machine.usable_cores);
+    refuse_any(&[(
+        args.plot.is_some() && threads[0] != 1,
+        "--plot shows speed-up over one thread; add 1 to --threads",
+    )])?;
+    let old = args.compare.as_deref().map(read_result).transpose()?;
+    let stop = Stop::default();
+    stop.also_on_signals()?;
+    let plot = args.plot.as_deref().map(|path| Output::open(Some(path))).transpose()?;
+
+    let is_wanted = |workload: &Workload| {
+        args.workload.iter().any(|name| name == "all" || name == workload.name())
+    };
+    let trials_of = |workload| {
+        threads.iter().map(move |&threads| Trial {
+            workload,
+            threads,
+            passes: threads as u64,
+            rates: Vec::new(),
+        })
+    };
+    let mut trials: Vec<_> =
+        Workload::ALL.into_iter().filter(is_wanted).flat_map(trials_of).collect();
+    let rig = Rig::new(threads[threads.len() - 1], vectors)?;
+    let complete = match args.measure(&rig, &mut trials, &stop.cancel) {
+        Err(wrong @ Trouble::Wrong { .. }) => return Err(wrong.into()),
+        measured => measured.is_ok(),
+    };
+
+    let measured = trials.into_iter().filter(|trial| !trial.rates.is_empty());
+    let rows = measured.map(|trial| Row::new(trial.workload, trial.threads, trial.rates)).collect();
+    let report = Report::new(command_line(), machine, complete, rows);
+    // The rows go out first, so that a plot that cannot be saved does not cost them.
+    let printed = args.print(&report, old.as_ref());
+    if let Some(mut plot) = plot.filter(|_| !report.results.is_empty()) {
+        plot.write(bench::speedup_plot(&report).as_bytes())?;
+        plot.finish()?;
+    }
+    printed?;
+    warnings(&report, old.as_ref()).iter().for_each(|warning| args.voice.warn(warning));
+    if complete { Ok(()) } else { Err(stop.failure("the runs that finished are reported")) }
+}
+
+impl Args {
+    fn thread_counts(&self, cores: usize) -> Vec<usize> {
+        let doubling = (0..).map(|power| 1 << power).take_while(|&threads| threads < cores);
+        let mut threads = if self.threads.is_empty() {
+            doubling.chain([cores]).collect()
+        } else {
+            self.threads.clone()
+        };
+        threads.sort_unstable();
+        threads.dedup();
+        threads
+    }
+
+    /// Goes round the rows in turn, so that a drift in the machine's speed shows in every row's
+    /// spread instead of favouring some rows. The first round warms up, and sizes the runs.
+    fn measure(&self, rig: &Rig, trials: &mut [Trial], cancel: &Cancel) -> Result<(), Trouble> {
+        let total = ((self.runs + 1) * trials.len()) as u64;
+        let meter = Meter::start(self.voice, "runs", Progress { total, ..Progress::default() });
+        let (show, mut finished) = (meter.observer(), 0);
+        for round in 0..=self.runs {
+            for Trial { workload, threads, passes, rates } in trials.iter_mut() {
+                let time = |passes| {
+                    rig.run(*threads, cancel, |unit| (unit < passes).then_some(*workload), |_| {})
+                };
+                if round == 0 {
+                    let one_each = time(*passes)?.min(time(*passes)?);
+                    *passes *= (RUN_SECONDS / one_each).ceil() as u64;
+                } else {
+                    rates.push(workload.answer() as f64 * *passes as f64 / time(*passes)?);
+                }
+                finished += 1;
+                show(Progress { finished, total, fraction: finished as f64 / total as f64 });
+            }
+        }
+        Ok(())
+    }
+
+    fn print(&self, report: &Report, old: Option<&Report>) -> Outcome {
+        if self.json {
+            return print(
+                serde_json::to_string_pretty(&bench::Compared::new(report, old))
+                    .map_err(Failure::usage)?,
+            );
+        } else if self.csv {
+            return print(spreadsheet(report, old).csv());
+        }
+        let facts = report.machine.facts().into_iter().chain([("Command", report.command.clone())]);
+        let mut facts = Table(facts.map(|(label, fact)| vec![label.into(), fact]).collect());
+        if self.markdown {
+            facts.0.insert(0, vec![String::new(); 2]);
+        }
+        let lay_out = if self.markdown { Table::markdown } else { Table::aligned };
+        print(format_args!("{}\n\n{}", lay_out(&facts), lay_out(&readable(report, old))))
+    }
+}
+
+fn read_result(path: &Path) -> Outcome<Report> {
+    let mut text = String::new();
+    let read = Input(path).decoded()?.take(MAX_RESULT_BYTES).read_to_string(&mut text);
+    let report = read.map_err(|error| error.to_string()).and_then(|_| Report::from_json(&text));
+    report.map_err(|reason| Failure::usage(format!("{}: {reason}", path.display())))
+}
+
+/// The command as it could be typed again.
+fn command_line() -> String {
+    let quoted = |argument: std::ffi::OsString| {
+        let text = argument.to_string_lossy();
+        let is_plain = text
+            .chars()
+            .all(|character| character.is_alphanumeric() || "-_,./=:".contains(character));
+        if is_plain { format!(" {text}") } else { format!(" '{}'", text.replace('\'', r"'\''")) }
+    };
+    "queens".to_owned() + &std::env::args_os().skip(1).map(quoted).collect::<String>()
+}
+
+fn readable(report: &Report, old: Option<&Report>) -> Table {
+    let mut table =
+        Table::new(&["workload", "threads", "rate", "unit", "spread", "speed-up", "efficiency"]);
+    table.0[0].extend(old.map(|_| "against old".into()));
+    let or_dash = |text: Option<String>| text.unwrap_or("-".into());
+    for row in &report.results {
+        let compared = old.map(|old| match bench::ratio(row, old) {
+            Ok(bench::Ratio { ratio, uncertainty: Some(error) }) => {
+                format!("{ratio:.3} ± {error:.3}")
+            }
+            Ok(bench::Ratio { ratio, .. }) => format!("{ratio:.3} ± ?"),
+            Err(reason) => reason,
+        });
+        let cells = [
+            format!("{} v{}", row.workload, row.workload_version),
+            row.threads.to_string(),
+            show_rate(row.rate),
+            row.unit.clone(),
+            or_dash(row.spread.map(|spread| format!("{:.1}%", 100.0 * spread))),
+            or_dash(row.speedup.map(|speedup| format!("{speedup:.2}"))),
+            or_dash(row.efficiency.map(|efficiency| format!("{:.0}%", 100.0 * efficiency))),
+        ];
+        table.0.push(cells.into_iter().chain(compared).collect());
+    }
+    table
+}
+
+/// Every row carries the machine's facts, so that files from many machines can be joined.
+fn spreadsheet(report: &Report, old: Option<&Report>) -> Table {
+    let (labels, facts): (Vec<_>, Vec<_>) = report.machine.facts().into_iter().unzip();
+    let mut table = Table::new(&[
+        "workload",
+        "workload_version",
+        "threads",
+        "rate",
+        "unit",
+        "spread",
+        "speedup",
+        "efficiency",
+        "ratio",
+        "ratio_uncertainty",
+    ]);
+    table.0[0].extend(labels.iter().chain(&["Command"]).map(|label| label.to_lowercase()));
+    for row in &report.results {
+        let compared = old.and_then(|old| bench::ratio(row, old).ok());
+        let (ratio, uncertainty) =
+            (compared.map(|found| found.ratio), compared.and_then(|found| found.uncertainty));
+        let figures = [row.spread, row.speedup, row.efficiency, ratio, uncertainty]
+            .map(|figure| figure.map_or(String::new(), |figure| format!("{figure:.4}")));
+        let cells = [
+            row.workload.clone(),
+            row.workload_version.to_string(),
+            row.threads.to_string(),
+            format!("{:.0}", row.rate),
+            row.unit.clone(),
+        ];
+        table.0.push(
+            cells
+                .into_iter()
+                .chain(figures)
+                .chain(facts.clone())
+                .chain([report.command.clone()])
+                .collect(),
+        );
+    }
+    table
+}
+
+fn warnings(report: &Report, old: Option<&Report>) -> Vec<String> {
+    let (rows, cores) = (&report.results, report.machine.usable_cores);
+    let mut warnings = old.map_or(Vec::new(), |old| bench::caveats(report, old));
+    if rows.iter().any(|row| row.threads > cores) {
+        warnings.push(format!(
+            "more threads than the {} that this process may use; such rows cannot speed up",
+            plural(cores, "core")
+        ));
+    }
+    if let noisy @ 1.. = rows.iter().filter(|row| row.is_noisy()).count() {
+        warnings.push(format!(
+            "noisy result in {}: another benchmark may not agree with this one within 5%. \
+             Close other programs, fix the CPU's clock, or raise --runs",
+            plural(noisy, "row")
+        ));
+    } else if rows.iter().any(|row| row.samples.len() < 3) {
+        warnings.push("too few runs to show noise; use --runs 3 or more".into());
+    }
+    warnings
+}

@@ -1,0 +1,306 @@
+//! `queens count`.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+
+use crate::checkpoint::Shard;
+use crate::cli::durable::Durable;
+use crate::cli::failure::{Failure, Outcome, refuse_any};
+use crate::cli::launcher::Rank;
+use crate::cli::meter::Meter;
+use crate::cli::options::{Givens, Resources, Strategy, Voice};
+use crate::cli::output::{names_folder, print, print_json};
+use crate::cli::stop::Stop;
+use crate::cli::values::{self, ShardChoice, Sizes, plural, show_time};
+use crate::count::Job;
+use crate::{Board, Counter, Engine, Progress, memory, published};
+
+/// A count expected to take longer than this deserves a checkpoint.
+const LONG_SECONDS: f64 = 600.0;
+
+/// Count the solutions; `queens N` is short for this
+#[derive(clap::Args)]
+#[group(id = "count")]
+#[command(after_help = "\
+Examples:
+  queens count 18                      666090624
+  queens count 4..12 --unique          a line for each size, up to symmetry
+  queens count 8 --place b4,d5         the completions of a partial board
+  queens count 24 --checkpoint q24/    save as it goes; run it again to resume
+  queens count 26 --checkpoint q26/ --shard 3/100")]
+pub struct Args {
+    /// The size of the board, 0 to 32, or a range like 4..12
+    #[arg(value_name = "N", value_parser = values::sizes, allow_negative_numbers = true)]
+    sizes: Option<Sizes>,
+    #[command(flatten)]
+    resources: Resources,
+    #[command(flatten)]
+    strategy: Strategy,
+    /// Count solutions up to rotation and reflection
+    #[arg(long)]
+    unique: bool,
+    /// Print a count for each column of the first row's queen
+    #[arg(long)]
+    by_column: bool,
+    /// Print a JSON object for each count
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    voice: Voice,
+    /// Save as work finishes, and resume if PATH exists. In a folder (end it with /), the file is named after the job
+    #[arg(long, value_name = "PATH", help_heading = "Long counts")]
+    checkpoint: Option<PathBuf>,
+    /// Stop, save and exit 3 after this long, like 90s, 10m or 2h
+    #[arg(long, value_name = "DURATION", value_parser = values::duration, allow_hyphen_values = true, help_heading = "Long counts")]
+    time_limit: Option<Duration>,
+    /// Do part I of K, from 1; auto takes the rank from srun or mpirun. Add the parts up with `queens merge`
+    #[arg(long, value_name = "I/K", value_parser = values::shard, help_heading = "Long counts")]
+    shard: Option<ShardChoice>,
+    #[command(flatten)]
+    givens: Givens,
+}
+
+#[derive(Serialize)]
+struct Json {
+    n: usize,
+    solutions: String,
+    unique: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    by_column: Option<Vec<String>>,
+    engine: String,
+    kernel: String,
+    symmetry: String,
+    threads: usize,
+    seconds: f64,
+    matches_published: Option<bool>,
+}
+
+struct Answer {
+    job: Job,
+    solutions: u128,
+    by_column: Option<Vec<u128>>,
+}
+
+pub fn run(args: &Args) -> Outcome {
+    args.refuse_contradictions()?;
+    let stop = Stop::default();
+    let mut counter =
+        args.strategy.apply(args.resources.counter()?).cancel_with(stop.cancel.clone());
+    let shard = match args.shard {
+        None => None,
+        Some(ShardChoice::Given(shard)) => Some(shard),
+        Some(ShardChoice::Auto) => {
+            let rank = Rank::detect(|name| std::env::var(name).ok()).map_err(Failure::usage)?;
+            counter = counter.memory(
+                args.resources
+                    .memory
+                    .unwrap_or_else(|| memory::default_budget() / rank.on_this_node),
+            );
+            Some(rank.shard)
+        }
+    };
+    let boards = match &args.sizes {
+        Some(Sizes::Range(sizes)) => sizes.clone().map(Board::new).collect::<Result<_, _>>()?,
+        Some(Sizes::One(size)) => vec![args.givens.board(Some(*size), args.voice)?],
+        None => vec![args.givens.board(None, args.voice)?],
+    };
+
+    stop.also_on_signals()?;
+    args.time_limit.inspect(|&limit| stop.also_after(limit));
+    args.resources.threads.install(|| {
+        for board in &boards {
+            let (start, job) = (Instant::now(), Job::new(board, counter.wishes)?);
+            let answer = match &args.checkpoint {
+                None => Some(args.count_in_memory(job, &counter, &stop)?),
+                Some(path) => {
+                    let durable = Durable::open(
+                        path,
+                        job,
+                        shard.unwrap_or(Shard::WHOLE),
+                        &counter,
+                        args.voice,
+                    )?;
+                    args.count_durably(durable, shard, &counter, &stop)?
+                }
+            };
+            answer.map_or(Ok(()), |answer| args.report(&answer, &counter, start.elapsed()))?;
+        }
+        Ok(())
+    })
+}
+
+impl Args {
+    fn is_range(&self) -> bool {
+        matches!(self.sizes, Some(Sizes::Range(_)))
+    }
+
+    fn refuse_contradictions(&self) -> Outcome {
+        let (is_range, is_partial) = (self.is_range(), self.givens.is_any());
+        let (saves, is_shard) = (self.checkpoint.is_some(), self.shard.is_some());
+        let has_one_file = self.checkpoint.as_deref().is_some_and(|path| !names_folder(path));
+        refuse_any(&[
+            (
+                self.unique && is_partial,
+                "--unique needs an empty board, since a partial one has no symmetry",
+            ),
+            (
+                self.unique && self.by_column,
+                "--unique and --by-column do not combine, since a class spans several columns",
+            ),
+            (
+                self.unique && is_shard,
+                "--unique does not apply to a shard; use `queens merge --unique`",
+            ),
+            (is_range && self.by_column, "--by-column takes one size, not a range"),
+            (is_range && is_partial, "a partial board takes one size, not a range"),
+            (
+                is_range && (saves || is_shard),
+                "--checkpoint and --shard take one size, not a range",
+            ),
+            (
+                self.by_column && saves,
+                "--by-column cannot be checkpointed; count each column with --place",
+            ),
+            (
+                is_shard && !saves,
+                "--shard needs --checkpoint, to keep the shard's work for `queens merge`",
+            ),
+            (
+                self.shard == Some(ShardChoice::Auto) && has_one_file,
+                "--shard auto needs a folder for --checkpoint; end its path with /",
+            ),
+        ])
+    }
+
+    fn count_in_memory(&self, job: Job, counter: &Counter, stop: &Stop) -> Outcome<Answer> {
+        let threads = rayon::current_num_threads() as f64;
+        // No small board takes that long, and it should not wait for a plan to be weighed.
+        if job.board.size() > 18
+            && job.plan().whole_weight() / threads > LONG_SECONDS
+            && !self.by_column
+        {
+            self.voice.note("hint: this may take over ten minutes; with --checkpoint FILE it can be stopped and resumed");
+        }
+        let noun = if self.by_column { "columns" } else { units_noun(&job) };
+        let meter = Meter::start(self.voice, noun, Progress::default());
+        let counter = counter.clone().on_progress(meter.observer());
+        let counted = match (self.by_column, self.unique) {
+            (true, _) => counter.count_by_column(&job.board).map(|count| {
+                // The one solution of the 0×0 board has no first row.
+                (
+                    count.solutions.iter().sum::<u128>() + u128::from(count.solutions.is_empty()),
+                    Some(count.solutions),
+                )
+            }),
+            (_, true) => {
+                counter.count_unique(job.board.size()).map(|count| (count.solutions, None))
+            }
+            _ => counter.count(&job.board).map(|count| (count.solutions, None)),
+        };
+        let (solutions, by_column) =
+            stop.explain(counted, "nothing was saved (--checkpoint FILE would keep the work)")?;
+        Ok(Answer { job, solutions, by_column })
+    }
+
+    /// A shard has no answer of its own.
+    fn count_durably(
+        &self,
+        mut durable: Durable,
+        shard: Option<Shard>,
+        counter: &Counter,
+        stop: &Stop,
+    ) -> Outcome<Option<Answer>> {
+        durable.finish(counter, stop, self.voice)?;
+        if let Some(shard) = shard {
+            self.voice.note(format_args!(
+                "{shard} is finished in {}; `queens merge` adds the shards up",
+                durable.path.display()
+            ));
+            return Ok(None);
+        }
+        let (job, mut solutions) = (durable.job().clone(), durable.total()?);
+        if self.unique {
+            solutions =
+                stop.explain(counter.unique(job.board.size(), solutions), "the total is saved")?;
+        }
+        Ok(Some(Answer { job, solutions, by_column: None }))
+    }
+
+    fn report(
+        &self,
+        Answer { job, solutions, by_column }: &Answer,
+        counter: &Counter,
+        time: Duration,
+    ) -> Outcome {
+        let (size, run) = (job.board.size(), counter.describe(job, ())?);
+        let verdict = Verdict::new(job, *solutions, self.unique, self.voice);
+        if self.json {
+            print_json(&Json {
+                n: size,
+                solutions: solutions.to_string(),
+                unique: self.unique,
+                by_column: by_column
+                    .as_ref()
+                    .map(|counts| counts.iter().map(u128::to_string).collect()),
+                engine: run.engine.to_string(),
+                kernel: run.kernel.to_string(),
+                symmetry: job.symmetry.to_string(),
+                threads: run.threads,
+                seconds: time.as_secs_f64(),
+                matches_published: verdict.matches,
+            })?;
+        } else if let Some(counts) = by_column {
+            counts
+                .iter()
+                .zip(1..)
+                .try_for_each(|(count, column)| print(format_args!("{column} {count}")))?;
+        } else if self.is_range() {
+            print(format_args!("{size} {solutions}"))?;
+        } else {
+            print(solutions)?;
+        }
+
+        if self.voice.is_heard() || self.givens.is_any() {
+            let board =
+                if self.givens.is_any() { job.board.summary() } else { format!("{size}×{size}") };
+            let (time, threads) = (show_time(time.as_secs_f64()), plural(run.threads, "thread"));
+            self.voice.note(format_args!(
+                "{board}: {time}, {}, {}, {threads}; {}",
+                run.engine, run.kernel, verdict.text
+            ));
+        }
+        Ok(())
+    }
+}
+
+pub fn units_noun(job: &Job) -> &'static str {
+    if job.engine() == Engine::Backtrack { "subtrees" } else { "units" }
+}
+
+/// How a result stands to the published ones. One that differs from the OEIS never gets this far.
+pub struct Verdict {
+    pub matches: Option<bool>,
+    pub text: &'static str,
+}
+
+impl Verdict {
+    pub fn new(job: &Job, solutions: u128, is_unique: bool, voice: Voice) -> Self {
+        let (size, is_empty) = (job.board.size(), job.board.is_empty());
+        let (matches, text) = match published::announced(size).filter(|_| is_empty && !is_unique) {
+            Some(announced) if announced == solutions => {
+                (Some(true), "matches the announced value")
+            }
+            Some(announced) => {
+                voice.warn(format_args!("this differs from {announced}, announced in 2026 for n = {size}; try `queens merge --recheck`"));
+                (Some(false), "differs from the announced value")
+            }
+            None if is_empty && published::total(size).is_some() => {
+                (Some(true), "matches the published value")
+            }
+            None => (None, "no published value to compare with"),
+        };
+        Self { matches, text }
+    }
+}

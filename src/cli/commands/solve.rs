@@ -1,0 +1,64 @@
+//! `queens solve`.
+
+use crate::Solution;
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::options::{Givens, Presentation, ProgressMode, Voice};
+use crate::cli::output::Output;
+use crate::cli::values;
+use crate::notation::{self, Format};
+
+/// Print one solution, at once even for a huge board
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  queens solve 1000000 | queens check
+  queens solve 8 --format board
+  queens solve 20 --place a1,t2         complete a partial board, by search")]
+pub struct Args {
+    /// The size of the board: up to 10000000, or 32 for a partial board
+    #[arg(value_name = "N", allow_negative_numbers = true)]
+    #[arg(value_parser = |text: &str| values::whole_number(text, 0..=Solution::MAX_SIZE))]
+    size: Option<usize>,
+    #[command(flatten)]
+    presentation: Presentation,
+    /// Print nothing but the result and errors
+    #[arg(short, long)]
+    quiet: bool,
+    #[command(flatten)]
+    givens: Givens,
+}
+
+pub fn run(args: &Args) -> Outcome {
+    let voice = Voice { progress: ProgressMode::None, quiet: args.quiet };
+    let (size, board) = match args.size {
+        Some(size) if !args.givens.is_any() => (size, None),
+        size => args.givens.board(size, voice).map(|board| (board.size(), Some(board)))?,
+    };
+    let notation = args.presentation.notation(size, Format::Columns)?;
+    // The path is tried before the search, but holds no draft while that can be interrupted.
+    let path = args.presentation.output.as_deref();
+    let kept = Some(Output::open(path)?).filter(|output| !output.has_draft());
+
+    board.iter().for_each(|board| voice.note(board.summary()));
+    let solution = match &board {
+        Some(board) if !board.is_empty() => crate::solutions(board).next(),
+        _ => crate::solve(size)?,
+    };
+    let none = || {
+        Failure::No(
+            (!args.quiet).then(|| format!("no solution exists for this {size}×{size} board")),
+        )
+    };
+    let solution = solution.ok_or_else(none)?;
+
+    let mut text = notation.header();
+    if notation.format == Format::Svg {
+        text.extend(notation::sheet(size, board.as_ref(), &[solution]).bytes());
+    } else {
+        notation.write(&mut text, solution.columns());
+        text.extend(notation.footer(false));
+    }
+    let mut output = kept.map_or_else(|| Output::open(path), Ok)?;
+    output.write(&text)?;
+    output.finish()
+}

@@ -1,0 +1,127 @@
+//! `queens status`.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use crate::checkpoint::{Survey, find_files};
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::output::{print, print_json};
+use crate::cli::table::Table;
+use crate::cli::values::{plural, show_runs, show_time};
+
+/// Show how far a saved count has come; safe while it runs
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  queens status q26/
+  queens status q26/ --json | jq -r .array     the shards to run again, for sbatch --array=")]
+pub struct Args {
+    /// Checkpoint files, or folders of them
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// Print a JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    n: usize,
+    engine: String,
+    complete: bool,
+    fraction: f64,
+    pieces: u64,
+    pieces_missing: u64,
+    cpu_seconds: f64,
+    cpu_seconds_left: Option<f64>,
+    files: usize,
+    shards: u64,
+    shards_missing: &'a [u64],
+    array: String,
+    work: Vec<Work<'a>>,
+}
+
+#[derive(Serialize)]
+struct Work<'a> {
+    host: &'a str,
+    version: &'a str,
+    kernel: &'a str,
+    runs: usize,
+    units: String,
+    cpu_seconds: f64,
+}
+
+/// Reads the checkpoints that `paths` name.
+pub fn survey(paths: &[PathBuf]) -> Outcome<Survey> {
+    let (files, place) = (find_files(paths)?, paths[0].display());
+    if files.is_empty() {
+        return Err(Failure::usage(format!("there are no checkpoints in {place}")));
+    }
+    Survey::new(&files)?.ok_or_else(|| {
+        Failure::usage(format!(
+            "{place} is empty or cut short, and holds no work; run the count again"
+        ))
+    })
+}
+
+pub fn run(args: &Args) -> Outcome {
+    let survey = survey(&args.paths)?;
+    let (shards, missing) = survey.shards_missing();
+    let work = survey.contributions.iter().map(|([host, version, kernel], work)| Work {
+        host,
+        version,
+        kernel,
+        runs: work.runs,
+        units: work.units.to_string(),
+        cpu_seconds: work.cpu_seconds,
+    });
+    let status = Json {
+        n: survey.job.board.size(),
+        engine: survey.job.engine().to_string(),
+        complete: missing.is_empty(),
+        fraction: survey.share_done(),
+        pieces: survey.pieces.all().end,
+        pieces_missing: survey.pieces_missing(),
+        cpu_seconds: survey.cpu_seconds(),
+        cpu_seconds_left: survey.cpu_seconds_left(),
+        files: survey.files.len(),
+        shards,
+        shards_missing: &missing,
+        array: show_runs(&missing),
+        work: work.collect(),
+    };
+    if args.json {
+        return print_json(&status);
+    }
+
+    let mut table = Table::new(&["host", "version", "kernel", "runs", "units", "CPU time"]);
+    for Work { host, version, kernel, runs, units, cpu_seconds } in &status.work {
+        table.0.push(
+            [*host, version, kernel, &runs.to_string(), units, &show_time(*cpu_seconds)]
+                .map(String::from)
+                .into(),
+        );
+    }
+    let left = match status.cpu_seconds_left {
+        _ if status.complete => "none; `queens merge` prints the total".into(),
+        Some(seconds) => format!("about {} of CPU time", show_time(seconds)),
+        None => "unknown so far".into(),
+    };
+    print(format_args!(
+        "job      {}\n\
+         done     {:.2}%: {} of {}, in {}\n\
+         spent    {} of CPU time\n\
+         left     {left}\n\
+         missing  {} of {}\n\n{}",
+        survey.job,
+        100.0 * status.fraction,
+        survey.whole.len(),
+        plural(status.pieces, "piece"),
+        plural(status.files, "file"),
+        show_time(status.cpu_seconds),
+        if status.complete { "none" } else { &status.array },
+        plural(shards, "shard"),
+        table.aligned(),
+    ))
+}

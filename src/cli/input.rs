@@ -1,0 +1,94 @@
+//! Reading placements from a file or standard input, whatever its encoding and line endings.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::failure::{Failure, Outcome};
+use crate::ParseError;
+use crate::notation::{Placement, Purpose, Reader};
+
+/// A file, or standard input if its path is `-`.
+#[derive(Clone, Copy)]
+pub(super) struct Input<'a>(pub &'a Path);
+
+impl Input<'_> {
+    fn name(self) -> String {
+        if self.0 == "-" { "standard input".into() } else { self.0.display().to_string() }
+    }
+
+    pub fn misread(self, error: ParseError) -> Failure {
+        Failure::usage(format!("{}: {error}", self.name()))
+    }
+
+    fn failed(self, error: io::Error) -> Failure {
+        Failure::usage(format!("cannot read {}: {error}", self.name()))
+    }
+
+    /// The bytes as UTF-8, if they were UTF-16, and otherwise as they are.
+    pub fn decoded(self) -> Outcome<impl BufRead> {
+        let mut raw: Box<dyn Read> = match self.0 == "-" {
+            true => Box::new(io::stdin()),
+            false => Box::new(File::open(self.0).map_err(|error| self.failed(error))?),
+        };
+        let mut start = Vec::new();
+        raw.by_ref().take(2).read_to_end(&mut start).map_err(|error| self.failed(error))?;
+        // Without a byte-order mark, UTF-16 shows in the zero half of its first character.
+        let unmarked = match start[..] {
+            [1..=255, 0] => Some(UTF_16LE),
+            [0, 1..=255] => Some(UTF_16BE),
+            _ => None,
+        };
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        decoder.encoding(unmarked).utf8_passthru(true).strip_bom(true);
+        Ok(BufReader::with_capacity(1 << 16, decoder.build(io::Cursor::new(start).chain(raw))))
+    }
+
+    /// Hands over each placement as soon as it is read.
+    pub fn read(self, purpose: Purpose, mut accept: impl FnMut(Placement) -> Outcome) -> Outcome {
+        let (mut source, mut reader) = (self.decoded()?, Reader::new(purpose));
+        let (mut line, mut follows_return) = (Vec::new(), false);
+        loop {
+            let chunk = source.fill_buf().map_err(|error| self.failed(error))?;
+            let end = chunk.iter().position(|byte| matches!(byte, b'\n' | b'\r' | 0));
+            line.extend(&chunk[..end.unwrap_or(chunk.len())]);
+            let (ending, is_last) = (end.map(|end| chunk[end]), chunk.is_empty());
+            let used = end.map_or(chunk.len(), |end| end + 1);
+            source.consume(used);
+
+            if ending == Some(0) {
+                return Err(self.misread(
+                    reader.refuse_next_line("this is not text; save it as plain text or CSV"),
+                ));
+            } else if line.len() > Reader::MAX_BYTES {
+                return Err(self.misread(
+                    reader.refuse_next_line("this line is longer than the limit of 200 MB"),
+                ));
+            } else if ending.is_none() && !is_last {
+                continue;
+            }
+            let is_second_half = follows_return && ending == Some(b'\n') && line.is_empty();
+            if !is_second_half {
+                // What is not UTF-8 is most likely from an old Windows editor.
+                let text = str::from_utf8(&line)
+                    .map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(&line).0, Into::into);
+                reader
+                    .read(&text)
+                    .map_err(|error| self.misread(error))?
+                    .try_for_each(&mut accept)?;
+            }
+            if is_last {
+                return reader
+                    .finish()
+                    .map_err(|error| self.misread(error))?
+                    .into_iter()
+                    .try_for_each(accept);
+            }
+            follows_return = ending == Some(b'\r');
+            line.clear();
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! The `queens` command: parse the arguments, run one command, map its failure to an exit code.
+
+mod commands;
+mod durable;
+mod failure;
+mod input;
+mod launcher;
+mod meter;
+mod options;
+mod output;
+mod stop;
+mod table;
+mod values;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::error::{ContextKind, ErrorKind};
+use clap::{CommandFactory, Parser, Subcommand};
+use commands::{bench, check, count, drop, estimate, list, merge, solve, status, stress};
+use failure::{Failure, Outcome};
+
+/// Counts, lists and checks N-Queens solutions, on every core
+#[derive(Parser)]
+#[command(
+    name = "queens",
+    version,
+    args_conflicts_with_subcommands = true,
+    arg_required_else_help = true,
+    max_term_width = 100,
+    override_usage = "queens [OPTIONS] <N>\n       queens <COMMAND> [OPTIONS]",
+    after_help = "\
+Examples:
+  queens 18                      count the solutions of the 18×18 board
+  queens list 8 --format board   show the 92 solutions of the chessboard
+  queens estimate 26             what would counting n = 26 take?
+  queens bench                   measure this CPU
+  queens help list               more on any command
+
+Exit codes:
+  0  done                        3         unfinished
+  1  the answer is no            4         a result failed verification
+  2  bad usage, input or I/O     130, 143  stopped by SIGINT or SIGTERM"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    count: count::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Count(count::Args),
+    List(list::Args),
+    Solve(solve::Args),
+    Check(check::Args),
+    Estimate(estimate::Args),
+    Status(status::Args),
+    Merge(merge::Args),
+    Drop(drop::Args),
+    Bench(bench::Args),
+    Stress(stress::Args),
+    /// Print completions for a shell
+    #[command(
+        after_help = "Examples:\n  queens completions bash > ~/.local/share/bash-completion/completions/queens"
+    )]
+    Completions {
+        /// The shell to complete in
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page
+    #[command(after_help = "Examples:\n  queens man | man -l -")]
+    Man,
+}
+
+/// Runs the command that the process's arguments give.
+pub fn main() -> ExitCode {
+    let arguments: Vec<OsString> = std::env::args_os().collect();
+    let outcome = refuse_unknown_command(&arguments).and_then(|()| {
+        let cli = Cli::parse_from(arguments);
+        run(cli.command.unwrap_or(Command::Count(cli.count)))
+    });
+    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+fn run(command: Command) -> Outcome {
+    match command {
+        Command::Count(args) => count::run(&args),
+        Command::List(args) => list::run(&args),
+        Command::Solve(args) => solve::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::Estimate(args) => estimate::run(&args),
+        Command::Status(args) => status::run(&args),
+        Command::Merge(args) => merge::run(&args),
+        Command::Drop(args) => drop::run(&args),
+        Command::Bench(args) => bench::run(&args),
+        Command::Stress(args) => stress::run(&args),
+        Command::Completions { shell } => commands::manual::completions(Cli::command(), shell),
+        Command::Man => commands::manual::man_page(Cli::command()),
+    }
+}
+
+/// A mistyped command would otherwise be taken for a bad board size.
+fn refuse_unknown_command(arguments: &[OsString]) -> Outcome {
+    let word = arguments.get(1).and_then(|word| word.to_str()).unwrap_or_default();
+    if !word.starts_with(char::is_alphabetic) || word == "help" || Command::has_subcommand(word) {
+        return Ok(());
+    }
+    let commands = Command::augment_subcommands(clap::Command::new("queens"));
+    let error = commands.try_get_matches_from(["queens", word]).err();
+    let nearest =
+        error.filter(|error| error.kind() == ErrorKind::InvalidSubcommand).and_then(|error| {
+            Some(
+                error
+                    .get(ContextKind::SuggestedSubcommand)?
+                    .to_string()
+                    .rsplit(", ")
+                    .next()?
+                    .to_owned(),
+            )
+        });
+    let remedy = nearest.map_or("try `queens 8` or `queens --help`".into(), |name| {
+        format!("did you mean `queens {name}`?")
+    });
+    Err(Failure::usage(format!(
+        "'{word}' is neither a board size from 0 to 32 nor a command; {remedy}"
+    )))
+}

@@ -1,0 +1,224 @@
+//! Flags that several commands share.
+
+use std::fmt::Display;
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+use super::failure::{Failure, Outcome};
+use super::input::Input;
+use super::output::say;
+use super::values::{self, one_of};
+use crate::notation::{Format, Notation, Placement, Purpose};
+use crate::simd::Vectors;
+use crate::{Board, Counter, Engine, Fault, Kernel, Symmetry};
+
+#[derive(clap::Args)]
+pub(super) struct Threads {
+    /// Worker threads [default: RAYON_NUM_THREADS, else every core this process may use]
+    #[arg(short, long, value_name = "T", value_parser = values::threads, allow_negative_numbers = true)]
+    threads: Option<usize>,
+}
+
+impl Threads {
+    pub fn count(&self) -> Outcome<usize> {
+        // Rayon reads 0 as "all cores" too.
+        let variable =
+            std::env::var("RAYON_NUM_THREADS").ok().filter(|text| !matches!(text.trim(), "" | "0"));
+        match (self.threads, variable) {
+            (Some(threads), _) => Ok(threads),
+            (None, Some(text)) => values::threads(&text).map_err(|reason| {
+                Failure::usage(format!("RAYON_NUM_THREADS is '{text}': {reason}"))
+            }),
+            (None, None) => Ok(std::thread::available_parallelism().map_or(1, usize::from)),
+        }
+    }
+
+    pub fn install<T: Send>(&self, work: impl FnOnce() -> Outcome<T> + Send) -> Outcome<T> {
+        Counter::pool(self.count()?)?.install(work)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct KernelChoice {
+    /// The instruction set to use
+    #[arg(long, default_value_t = Kernel::Auto, ignore_case = true)]
+    #[arg(value_parser = one_of(&[Kernel::Auto, Kernel::Portable, Kernel::Avx2, Kernel::Avx512, Kernel::Neon]))]
+    kernel: Kernel,
+}
+
+impl KernelChoice {
+    pub fn vectors(&self) -> Outcome<Vectors> {
+        Ok(Vectors::new(self.kernel)?)
+    }
+}
+
+/// What a count may use. None of it changes the plan.
+#[derive(clap::Args)]
+pub(super) struct Resources {
+    #[command(flatten)]
+    pub threads: Threads,
+    #[command(flatten)]
+    kernel: KernelChoice,
+    /// Memory budget of the checkerboard engine, like 512M or 4G [default: half of what the machine or cgroup allows]
+    #[arg(long, value_name = "SIZE", value_parser = values::bytes, allow_hyphen_values = true)]
+    pub memory: Option<u64>,
+}
+
+impl Resources {
+    pub fn counter(&self) -> Outcome<Counter> {
+        let counter = Counter::new().kernel(self.kernel.vectors()?.kernel);
+        Ok(self.memory.into_iter().fold(counter, Counter::memory))
+    }
+}
+
+/// How to count.
+#[derive(clap::Args)]
+pub(super) struct Strategy {
+    /// How to count; auto takes the faster engine for the board
+    #[arg(long, default_value_t = Engine::Auto, ignore_case = true)]
+    #[arg(value_parser = one_of(&[Engine::Auto, Engine::Backtrack, Engine::Checkerboard]))]
+    engine: Engine,
+    /// Rows placed before a subtree is handed out, 1 to 8; implies --engine backtrack [default: 2, more from n = 21]
+    #[arg(long, value_name = "D", allow_negative_numbers = true)]
+    #[arg(value_parser = |text: &str| values::whole_number(text, crate::count::Job::DEPTHS))]
+    split_depth: Option<usize>,
+    /// How much of the board's symmetry to use [default: full, or none on a partial board]
+    #[arg(long, ignore_case = true, value_parser = one_of(&[Symmetry::Full, Symmetry::Mirror, Symmetry::None]))]
+    symmetry: Option<Symmetry>,
+}
+
+impl Strategy {
+    pub fn apply(&self, mut counter: Counter) -> Counter {
+        counter.wishes = crate::count::Wishes {
+            engine: self.engine,
+            symmetry: self.symmetry,
+            depth: self.split_depth,
+        };
+        counter
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(super) enum ProgressMode {
+    /// A bar on a terminal, else log
+    Auto,
+    /// A bar, where the terminal can draw one
+    Bar,
+    /// A plain line every 30 seconds
+    Log,
+    /// No progress
+    None,
+}
+
+/// What goes to standard error.
+#[derive(Clone, Copy, clap::Args)]
+pub(super) struct Voice {
+    /// How to show progress
+    #[arg(long, value_name = "MODE", default_value = "auto", ignore_case = true)]
+    pub progress: ProgressMode,
+    /// Print nothing but the result and errors
+    #[arg(short, long)]
+    pub quiet: bool,
+}
+
+impl Voice {
+    pub fn note(self, line: impl Display) {
+        if !self.quiet {
+            say(line);
+        }
+    }
+
+    pub fn warn(self, line: impl Display) {
+        self.note(format_args!("warning: {line}"));
+    }
+
+    /// Whether someone is watching, or asked for a log.
+    pub fn is_heard(self) -> bool {
+        std::io::stderr().is_terminal() || self.progress == ProgressMode::Log
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Partial boards")]
+pub(super) struct Givens {
+    /// Queens to start with, like b4,d5 (rank 1 is the bottom row) or 5:2,4:4 (row:column from the top left)
+    #[arg(long, value_name = "SQUARES")]
+    place: Vec<String>,
+    /// Squares that no queen may stand on
+    #[arg(long, value_name = "SQUARES")]
+    block: Vec<String>,
+    /// A board to start from, in any text format; * or # blocks a square. N may then be left out
+    #[arg(long, value_name = "FILE")]
+    board: Option<PathBuf>,
+}
+
+impl Givens {
+    pub fn is_any(&self) -> bool {
+        !self.place.is_empty() || !self.block.is_empty() || self.board.is_some()
+    }
+
+    pub fn board(&self, size: Option<usize>, voice: Voice) -> Outcome<Board> {
+        let mut board = match (&self.board, size) {
+            (Some(path), _) => read_board(Input(path), size)?,
+            (None, Some(size)) => Board::new(size)?,
+            (None, None) => {
+                return Err(Failure::usage(
+                    "the board's size is missing; give N, like 8, or --board FILE",
+                ));
+            }
+        };
+        let squares = |lists: &[String]| {
+            values::squares(&lists.join(","), board.size()).map_err(Failure::usage)
+        };
+        let (queens, blocked) = (squares(&self.place)?, squares(&self.block)?);
+        queens.into_iter().try_for_each(|square| board.place(square).map(drop))?;
+        blocked.into_iter().try_for_each(|square| board.block(square).map(drop))?;
+        if let Some(attack @ Fault::Attack(..)) = Fault::find(board.size(), board.queens()) {
+            voice.warn(format_args!("{attack}, so there are no solutions"));
+        }
+        Ok(board)
+    }
+}
+
+fn read_board(input: Input, size: Option<usize>) -> Outcome<Board> {
+    let mut all = Vec::new();
+    input.read(Purpose::Board { size }, |placement| {
+        all.push(placement);
+        Placement::only(&all).map(drop).map_err(|error| input.misread(error))
+    })?;
+    let placement = &all[0];
+    match size {
+        Some(size) if size != placement.size => Err(input.misread(
+            placement
+                .place
+                .error(format!("this board is {0}×{0}, but n is {size}", placement.size)),
+        )),
+        _ => placement.to_board().map_err(|error| input.misread(error)),
+    }
+}
+
+/// How and where solutions are written.
+#[derive(clap::Args)]
+pub(super) struct Presentation {
+    /// How to write each solution [default: columns]
+    #[arg(short, long, ignore_case = true)]
+    pub format: Option<Format>,
+    /// Count rows and columns from 0
+    #[arg(long)]
+    zero_based: bool,
+    /// Write to FILE, which is replaced only once the new one is complete
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}
+
+impl Presentation {
+    pub fn notation(&self, size: usize, default: Format) -> Outcome<Notation> {
+        let format = self.format.unwrap_or(default);
+        match format.size_limit() {
+            Some(limit) if size > limit => Err(Failure::usage(format!(
+                "that format shows boards up to n = {limit}; use --format columns"
+            ))),
+            _ => Ok(Notation { format, size, base: u32::from(!self.zero_based) }),
+        }
+    }
+}

@@ -1,0 +1,239 @@
+//! The options of a count, and the ways to run one.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::{Count, Engine, Job, Wishes, self_check};
+use crate::backtrack::turns;
+use crate::run::{self, Finished, Means, Method, Plan, UnitSet};
+use crate::simd::Vectors;
+use crate::{Board, Cancel, Error, Kernel, Progress, Solution, Square, Symmetry};
+use crate::{list, memory, published};
+
+/// Counts or collects solutions, with options.
+///
+/// ```
+/// use queens::{Board, Counter, Engine};
+///
+/// let counter = Counter::new().threads(2).engine(Engine::Backtrack).split_depth(1);
+/// assert_eq!(counter.count(&Board::new(10)?)?.solutions, 724);
+/// # Ok::<(), queens::Error>(())
+/// ```
+///
+/// Unless given [`threads`](Self::threads), it works in the rayon pool that it is called from:
+///
+/// ```
+/// # use queens::{Board, Counter};
+/// let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build()?;
+/// let count = pool.install(|| Counter::new().count(&Board::new(9)?))?;
+/// assert_eq!((count.solutions, count.threads), (352, 3));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Counter {
+    pub(crate) wishes: Wishes,
+    pub(crate) cancel: Cancel,
+    threads: Option<usize>,
+    kernel: Kernel,
+    memory: Option<u64>,
+    observer: Observer,
+}
+
+#[derive(Clone, Default)]
+struct Observer(Option<Arc<dyn Fn(Progress) + Send + Sync>>);
+
+impl Observer {
+    fn tell(&self, progress: Progress) {
+        self.0.iter().for_each(|observer| observer(progress));
+    }
+}
+
+impl fmt::Debug for Observer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.0.is_some() { "Some(..)" } else { "None" })
+    }
+}
+
+impl Counter {
+    pub(crate) const THREADS: std::ops::RangeInclusive<usize> = 1..=4096;
+
+    /// A counter that makes the fastest choices.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Works in a pool of its own, of 1 to 4096 threads.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
+    /// Chooses the engine.
+    pub fn engine(self, engine: Engine) -> Self {
+        Self { wishes: Wishes { engine, ..self.wishes }, ..self }
+    }
+
+    /// Chooses the instruction set.
+    pub fn kernel(self, kernel: Kernel) -> Self {
+        Self { kernel, ..self }
+    }
+
+    /// Chooses how much symmetry to use. By default: all on an empty board, none on another.
+    pub fn symmetry(self, symmetry: Symmetry) -> Self {
+        Self { wishes: Wishes { symmetry: Some(symmetry), ..self.wishes }, ..self }
+    }
+
+    /// Uses the backtracker, with a subtree for each placement of the first 1 to 8 rows.
+    pub fn split_depth(self, rows: usize) -> Self {
+        Self { wishes: Wishes { depth: Some(rows), ..self.wishes }, ..self }
+    }
+
+    /// Limits the bytes that the checkerboard engine, or collected solutions, may take. By
+    /// default: half of what the machine or its cgroup allows.
+    pub fn memory(self, bytes: u64) -> Self {
+        Self { memory: Some(bytes), ..self }
+    }
+
+    /// Stops when `cancel` is thrown.
+    pub fn cancel_with(self, cancel: Cancel) -> Self {
+        Self { cancel, ..self }
+    }
+
+    /// Calls `observer` as work finishes. Calls come from the workers, one at a time, so it should
+    /// be quick.
+    ///
+    /// ```
+    /// # use queens::{Board, Counter};
+    /// let (sender, receiver) = std::sync::mpsc::channel();
+    /// let counter = Counter::new().on_progress(move |progress| sender.send(progress).unwrap());
+    /// counter.count(&Board::new(8)?)?;
+    /// assert_eq!(receiver.try_iter().last().unwrap().fraction, 1.0);
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    pub fn on_progress(self, observer: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        Self { observer: Observer(Some(Arc::new(observer))), ..self }
+    }
+
+    /// Counts the ways to complete `board`. A total that differs from the published one is an
+    /// [`Error::Verification`].
+    pub fn count(&self, board: &Board) -> Result<Count, Error> {
+        let job = Job::new(board, self.wishes)?;
+        self.in_pool(|| self.count_job(&job, &|progress| self.observer.tell(progress)))
+    }
+
+    /// Counts an empty board's solutions up to rotation and reflection.
+    ///
+    /// ```
+    /// assert_eq!(queens::Counter::new().count_unique(8)?.solutions, 12);
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    pub fn count_unique(&self, size: usize) -> Result<Count, Error> {
+        let all = self.count(&Board::new(size)?)?;
+        Ok(all.with(self.unique(size, all.solutions)?))
+    }
+
+    /// Counts the completions of `board` for each column of the top row's queen.
+    ///
+    /// ```
+    /// # use queens::{Board, Counter};
+    /// let count = Counter::new().count_by_column(&Board::new(8)?)?;
+    /// assert_eq!(count.solutions, [4, 8, 16, 18, 18, 16, 8, 4]);
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    pub fn count_by_column(&self, board: &Board) -> Result<Count<Vec<u128>>, Error> {
+        let (whole, size) = (Job::new(board, self.wishes)?, board.size());
+        if size == 0 {
+            return Ok(self.count(board)?.with(Vec::new()));
+        }
+        let counted = if whole.symmetry == Symmetry::None { size } else { size.div_ceil(2) };
+        let open: Vec<usize> =
+            crate::bits::members(board.allowed()[0]).filter(|&column| column < counted).collect();
+        let mut solutions = vec![0; size];
+        let run = self.in_pool(|| {
+            for (done, &column) in open.iter().enumerate() {
+                let mut job = Job { symmetry: Symmetry::None, ..whole.clone() };
+                job.board.place(Square::new(0, column))?;
+                let overall = |part: Progress| Progress {
+                    finished: done as u64 + u64::from(part.finished == part.total),
+                    total: open.len() as u64,
+                    fraction: (done as f64 + part.fraction) / open.len() as f64,
+                };
+                solutions[column] =
+                    self.count_job(&job, &|part| self.observer.tell(overall(part)))?.solutions;
+            }
+            self.describe(&whole, ())
+        })?;
+        (counted..size).for_each(|column| solutions[column] = solutions[size - 1 - column]);
+        whole.checked(solutions.iter().sum())?;
+        Ok(run.with(solutions))
+    }
+
+    /// All completions of `board` in lexicographic order, found in parallel by the backtracker.
+    ///
+    /// More than fit in the [`memory`](Self::memory) budget is an [`Error::Memory`].
+    ///
+    /// ```
+    /// # use queens::{Board, Counter, Error};
+    /// assert_eq!(Counter::new().collect(&Board::new(8)?)?.len(), 92);
+    /// assert!(matches!(Counter::new().collect(&Board::new(24)?), Err(Error::Memory { .. })));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn collect(&self, board: &Board) -> Result<Vec<Solution>, Error> {
+        let Means { vectors, memory, .. } = self.means(Method::Fastest)?;
+        let tell = |progress| self.observer.tell(progress);
+        self.in_pool(|| list::collect(board, vectors, memory, &self.cancel, &tell))
+    }
+
+    pub(crate) fn unique(&self, size: usize, total: u128) -> Result<u128, Error> {
+        let unique = self.in_pool(|| turns::classes(size, total, &self.cancel))?;
+        published::check(size, unique, published::unique(size))
+    }
+
+    fn count_job(&self, job: &Job, observe: &(dyn Fn(Progress) + Sync)) -> Result<Count, Error> {
+        let plan = job.plan();
+        let sum =
+            self.run(job, &*plan, &(0..plan.units()).into(), &|_, progress| observe(progress))?;
+        self.describe(job, job.checked(plan.total(sum)?)?)
+    }
+
+    /// Counts some of a plan's units in the current pool, and returns the sum of their subtotals.
+    pub(crate) fn run(
+        &self,
+        job: &Job,
+        plan: &dyn Plan,
+        todo: &UnitSet,
+        observe: &(dyn Fn(&Finished, Progress) + Sync),
+    ) -> Result<u128, Error> {
+        let means = self.means(Method::Fastest)?;
+        if plan.weight_of(todo) > self_check::WORTHWHILE_SECONDS {
+            self_check::run(job.scheme, means.vectors, &self.cancel)?;
+        }
+        run::run(plan, todo, &means, &self.cancel, observe)
+    }
+
+    pub(crate) fn describe<T>(&self, job: &Job, solutions: T) -> Result<Count<T>, Error> {
+        let kernel = Vectors::new(self.kernel)?.kernel;
+        Ok(Count { solutions, engine: job.engine(), kernel, threads: rayon::current_num_threads() })
+    }
+
+    pub(crate) fn means(&self, method: Method) -> Result<Means, Error> {
+        let memory = self.memory.unwrap_or_else(memory::default_budget);
+        Ok(Means { vectors: Vectors::new(self.kernel)?, memory, method })
+    }
+
+    fn in_pool<T: Send>(&self, work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
+        match self.threads {
+            Some(threads) => Self::pool(threads)?.install(work),
+            None => work(),
+        }
+    }
+
+    pub(crate) fn pool(threads: usize) -> Result<rayon::ThreadPool, Error> {
+        if !Self::THREADS.contains(&threads) {
+            let reason = format!("the number of threads must be from 1 to 4096, not {threads}");
+            return Err(Error::InvalidOption(reason));
+        }
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        pool.map_err(|error| Error::Threads(error.to_string()))
+    }
+}

@@ -1,0 +1,67 @@
+//! Counts, lists and checks solutions of the N-Queens problem, on every core.
+//!
+//! ```
+//! assert_eq!(queens::count(8)?, 92);
+//!
+//! let board = queens::Board::new(6)?;
+//! let first = queens::solutions(&board).next().unwrap();
+//! assert_eq!(first.to_string(), "2 4 6 1 3 5");
+//! # Ok::<(), queens::Error>(())
+//! ```
+//!
+//! | to | use |
+//! |---|---|
+//! | count | [`count`], or a [`Counter`] for options, progress and cancelling |
+//! | start from a partly filled board | [`Board`] |
+//! | see the solutions | [`solutions`] one at a time, or [`Counter::collect`] in parallel |
+//! | get one solution of a huge board | [`solve`] |
+//! | check a placement | [`Solution::new`], or [`str::parse`] |
+//!
+//! The library prints nothing and keeps no global state. To leave out the command line's
+//! dependencies, set `default-features = false`.
+
+// Parts of the core serve only the command line.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+// Each module uses only those above it, and the types of `Error`.
+mod bits;
+mod board;
+mod cancel;
+mod error;
+mod memory;
+mod published;
+mod simd;
+
+mod run;
+mod search;
+
+mod backtrack;
+mod checkerboard;
+mod list;
+mod notation;
+
+mod count;
+
+#[cfg(feature = "cli")]
+mod bench;
+#[cfg(feature = "cli")]
+mod checkpoint;
+#[cfg(feature = "cli")]
+mod replace;
+
+// Public only so that `main.rs` can call it. It is no part of the library's interface.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+
+#[cfg(test)]
+mod testing;
+
+pub use board::{Board, Fault, Solution, Square, Symmetry, solve};
+pub use cancel::Cancel;
+pub use count::{Count, Counter, Engine, count};
+pub use error::Error;
+pub use list::{Solutions, solutions};
+pub use notation::ParseError;
+pub use run::Progress;
+pub use simd::Kernel;

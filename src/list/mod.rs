@@ -1,0 +1,58 @@
+//! The solutions themselves, in lexicographic order.
+//!
+//! The board is split into subtrees as for counting, only deep enough that each has few
+//! solutions. A worker searches some neighbouring subtrees together and sorts what it finds.
+
+mod parallel;
+mod subtrees;
+
+use std::fmt;
+
+pub(crate) use parallel::{collect, in_order};
+pub(crate) use subtrees::Found;
+use subtrees::Subtrees;
+
+use crate::search::Listing;
+use crate::simd::Vectors;
+use crate::{Board, Cancel, Solution};
+
+/// The completions of `board` in lexicographic order, found on this thread as they are asked for.
+///
+/// ```
+/// let board = queens::Board::new(20)?;
+/// let first = queens::solutions(&board).next().unwrap();
+/// assert_eq!(first.columns()[..5], [0, 2, 4, 1, 3]);
+/// # Ok::<(), queens::Error>(())
+/// ```
+pub fn solutions(board: &Board) -> Solutions {
+    let subtrees = Subtrees::new(board, &Cancel::new());
+    Solutions { subtrees, search: Listing::default(), ready: Vec::new().into_iter() }
+}
+
+/// The iterator that [`solutions`] returns.
+pub struct Solutions {
+    subtrees: Subtrees,
+    search: Listing,
+    ready: std::vec::IntoIter<Solution>,
+}
+
+impl Iterator for Solutions {
+    type Item = Solution;
+
+    fn next(&mut self) -> Option<Solution> {
+        while self.ready.len() == 0 {
+            let found =
+                self.subtrees.next()?.search(&mut self.search, Vectors::widest(), &Cancel::new());
+            self.ready = found.expect("nothing can cancel it").solutions().into_iter();
+        }
+        self.ready.next()
+    }
+}
+
+impl std::iter::FusedIterator for Solutions {}
+
+impl fmt::Debug for Solutions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solutions").finish_non_exhaustive()
+    }
+}

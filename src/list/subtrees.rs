@@ -1,0 +1,113 @@
+//! Runs of neighbouring subtrees, and the solutions in them.
+
+use crate::cancel::{Cancel, Stoppable};
+use crate::search::{Listing, Opening, Openings, Position, Seed};
+use crate::simd::Vectors;
+use crate::{Board, Solution, bits};
+
+/// The most rows left to the vector search. Their columns take 55 bits of a trail, which leaves
+/// room to number a run's subtrees.
+const ROWS_BELOW: usize = 11;
+const COLUMN_BITS: u32 = 5;
+
+/// The subtrees of a board, in runs, in order. It ends early when cancelled.
+pub(super) struct Subtrees {
+    start: Position,
+    openings: Openings,
+    run_length: usize,
+}
+
+impl Subtrees {
+    pub fn new(board: &Board, cancel: &Cancel) -> Self {
+        let (start, size) = (Position::new(&board.allowed()), board.size());
+        let openings = Openings::new(start, size.saturating_sub(ROWS_BELOW).max(2), cancel);
+        // The more queens stand above a subtree, the smaller it is.
+        let run_length = 1 << (2 * size.saturating_sub(13)).min(8);
+        Self { start, openings, run_length }
+    }
+}
+
+impl Iterator for Subtrees {
+    type Item = Run;
+
+    fn next(&mut self) -> Option<Run> {
+        let roots: Vec<_> = self.openings.by_ref().take(self.run_length).collect();
+        (!roots.is_empty()).then_some(Run { start: self.start, roots })
+    }
+}
+
+pub(super) struct Run {
+    start: Position,
+    roots: Vec<Opening>,
+}
+
+impl Run {
+    /// The first rows of the last subtree.
+    pub fn reach(&self) -> &[u8] {
+        self.roots[self.roots.len() - 1].columns()
+    }
+
+    pub fn search(
+        &self,
+        search: &mut Listing,
+        vectors: Vectors,
+        cancel: &Cancel,
+    ) -> Stoppable<Found> {
+        let seed = |(root, tag): (&Opening, u32)| {
+            let first = Seed { columns: !self.start.columns, tag, ..Seed::default() };
+            root.columns().iter().fold(first, |seed, &column| Seed {
+                columns: seed.columns | 1 << column,
+                rising: (seed.rising | 1 << column) << 1,
+                falling: (seed.falling | 1 << column) >> 1,
+                tag,
+            })
+        };
+        let seeds: Vec<_> = self.roots.iter().zip(0..).map(seed).collect();
+        let mut below = self.start;
+        below.rows = self.roots[0].rest.rows;
+        let mut trails = Vec::new();
+        search.list(vectors, (&below, &seeds), COLUMN_BITS, cancel, &mut trails)?;
+        trails.sort_unstable();
+
+        let (size, rows_below) = (bits::len(self.start.rows), below.rows.count_ones());
+        let mut columns = Vec::with_capacity(trails.len() * size);
+        for trail in &trails {
+            let root = &self.roots[(trail >> (COLUMN_BITS * rows_below)) as usize];
+            let field = |row: u32| (trail >> (COLUMN_BITS * row)) as u32 % (1 << COLUMN_BITS);
+            columns.extend(root.columns().iter().map(|&column| u32::from(column)));
+            columns.extend((0..rows_below).rev().map(field));
+        }
+        Ok(Found { size, len: trails.len(), columns })
+    }
+}
+
+/// Solutions, in order, laid end to end.
+#[derive(Debug)]
+pub(crate) struct Found {
+    size: usize,
+    len: usize,
+    columns: Vec<u32>,
+}
+
+impl Found {
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn truncate(&mut self, len: usize) {
+        self.len = self.len.min(len);
+    }
+
+    pub fn retain(&mut self, is_kept: impl Fn(&[u32]) -> bool) {
+        let kept: Vec<_> = self.iter().filter(|columns| is_kept(columns)).collect();
+        (self.len, self.columns) = (kept.len(), kept.concat());
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &[u32]> {
+        (0..self.len).map(|index| &self.columns[index * self.size..][..self.size])
+    }
+
+    pub fn solutions(&self) -> Vec<Solution> {
+        self.iter().map(Solution::found).collect()
+    }
+}

@@ -1,0 +1,19 @@
+//! Solutions and boards as text: writing every format, and reading them back.
+
+mod read;
+#[cfg(feature = "cli")]
+mod svg;
+#[cfg(feature = "cli")]
+mod write;
+
+pub use read::ParseError;
+pub(crate) use read::{Placement, Purpose, Reader, algebraic_square};
+#[cfg(feature = "cli")]
+pub(crate) use svg::sheet;
+#[cfg(feature = "cli")]
+pub(crate) use write::{Format, Notation};
+
+/// The most rows of a board that is drawn square by square, written or read.
+const MAX_DRAWN: usize = 2000;
+/// The files of algebraic notation, a to z.
+const FILES: usize = 26;

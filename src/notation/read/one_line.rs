@@ -1,0 +1,134 @@
+//! The formats that give a whole placement at once: columns, algebraic squares and FEN.
+
+use super::error::Parsed;
+use super::words::{Record, Word};
+use super::{Placement, Purpose};
+use crate::notation::FILES;
+use crate::{Solution, Square};
+
+/// A whole number, also as a spreadsheet may write it. One too large to hold comes out huge.
+pub(super) fn integer(word: &str) -> Option<usize> {
+    let digits = match word.split_once('.') {
+        Some((whole, zeros)) if !zeros.is_empty() && zeros.bytes().all(|digit| digit == b'0') => {
+            whole
+        }
+        _ => word,
+    };
+    let is_number = !digits.is_empty() && digits.bytes().all(|digit| digit.is_ascii_digit());
+    is_number.then(|| digits.parse().unwrap_or(usize::MAX))
+}
+
+/// The file, from 0, and rank, from 1, of a square like "b4" or "Qb4".
+pub(crate) fn algebraic_square(word: &str) -> Option<(usize, usize)> {
+    let (letters, rank) = word.split_at(word.find(|character: char| character.is_ascii_digit())?);
+    match letters.as_bytes() {
+        [file] | [b'Q' | b'q', file] if file.is_ascii_alphabetic() => {
+            Some((usize::from(file.to_ascii_lowercase() - b'a'), integer(rank)?))
+        }
+        _ => None,
+    }
+}
+
+pub(super) fn is_fen(word: &str) -> bool {
+    let slashes = word.matches('/').count();
+    let starts_well =
+        word.starts_with(|first: char| first.is_ascii_digit() || "Qq".contains(first));
+    starts_well
+        && (slashes >= 3 || slashes > 0 && word.chars().all(|symbol| "Qq/123".contains(symbol)))
+}
+
+/// Each row's column. Whether they count from 0 or 1 shows in their holding 0 or n; a list with
+/// neither has a repeat, and is faulty either way.
+pub(super) fn columns(record: &Record, purpose: Purpose) -> Parsed<Placement> {
+    if let Some(place) = record.after_gap {
+        return Err(place.error("a number is missing before this one"));
+    }
+    let first = record.word(0);
+    let is_run_together =
+        record.len() == 1 && (4..=9).contains(&first.text.len()) && !first.text.contains('.');
+    let numbers: Vec<usize> = match is_run_together {
+        true => first.text.bytes().map(|digit| usize::from(digit - b'0')).collect(),
+        false => record.words().filter_map(|word| integer(word.text)).collect(),
+    };
+    let (size, zeros) = (numbers.len(), numbers.iter().filter(|&&number| number == 0).count());
+    let base = usize::from(zeros == 0);
+    if let Some(row) = numbers.iter().position(|&number| number >= size.saturating_add(base)) {
+        let Word { text, place } = record.word(row.min(record.len() - 1));
+        return Err(place.error(match numbers[row] == size {
+            true => format!("both 0 and {size} appear, so the columns count neither from 0 nor from 1"),
+            false => format!("{text:.20} is outside the {size}×{size} board that this list makes; is a number missing?"),
+        }));
+    }
+    if zeros > 1 && matches!(purpose, Purpose::Board { .. }) {
+        return Err(first
+            .place
+            .error("0 may be the first column or an empty row; draw the board instead"));
+    }
+    let queens =
+        numbers.iter().enumerate().map(|(row, number)| Square::new(row, number - base)).collect();
+    Ok(Placement { place: first.place, size, queens, blocked: Vec::new() })
+}
+
+/// Squares like "b4". Ranks count from the bottom, so their rows depend on the board's size.
+pub(super) fn algebraic(record: &Record, purpose: Purpose) -> Parsed<Placement> {
+    let square = |word: Word| match algebraic_square(word.text) {
+        Some(square @ (_, 1..=FILES)) => Ok(square),
+        _ => Err(word.place.error(format!("'{:.20}' is no square from a1 to z26", word.text))),
+    };
+    let squares = record.words().map(square).collect::<Parsed<Vec<_>>>()?;
+    let reach = squares.iter().map(|&(file, rank)| rank.max(file + 1)).max().unwrap_or(0);
+    let place = record.word(0).place;
+    let size = match purpose {
+        Purpose::Board { size: Some(size) } => size.max(reach),
+        Purpose::Board { size: None } if squares.len() < reach => {
+            return Err(place.error("a list of squares does not show the board's size; give n too"));
+        }
+        Purpose::Check if squares.len() == 1 && reach > 1 => {
+            return Err(
+                place.error("a lone square is no placement; put a board's squares on one line")
+            );
+        }
+        _ => reach,
+    };
+    let mut queens: Vec<_> =
+        squares.iter().map(|&(file, rank)| Square::new(size - rank, file)).collect();
+    queens.sort();
+    Ok(Placement { place, size, queens, blocked: Vec::new() })
+}
+
+/// The first field of a FEN record. The other five say nothing about queens.
+pub(super) fn fen(record: &Record) -> Parsed<Placement> {
+    let Word { text, place } = record.word(0);
+    if let Some(extra) = record.words().skip(1).find(|word| is_fen(word.text)) {
+        return Err(extra.place.error("put each FEN record on a line of its own"));
+    }
+    let size = text.matches('/').count() + 1;
+    if size > Solution::MAX_SIZE {
+        return Err(place.error(format!("a board can have at most {} rows", Solution::MAX_SIZE)));
+    }
+    let (mut queens, mut blocked, mut at) = (Vec::new(), Vec::new(), place);
+    for (row, rank) in text.split('/').enumerate() {
+        let (start, mut width, mut gap) = (at, 0usize, 0usize);
+        for symbol in rank.chars() {
+            if let Some(digit) = symbol.to_digit(10) {
+                gap = gap.saturating_mul(10).saturating_add(digit as usize);
+            } else {
+                width = width.saturating_add(std::mem::take(&mut gap));
+                match symbol {
+                    'Q' | 'q' => queens.push(Square::new(row, width)),
+                    '*' | '#' => blocked.push(Square::new(row, width)),
+                    _ => return Err(at.error(format!("{symbol:?} is not a queen"))),
+                }
+                width = width.saturating_add(1);
+            }
+            at.column += 1;
+        }
+        let width = width.saturating_add(gap);
+        if width != size {
+            return Err(start
+                .error(format!("this rank has {width} squares, but the board has {size} ranks")));
+        }
+        at.column += 1;
+    }
+    Ok(Placement { place, size, queens, blocked })
+}

@@ -1,0 +1,58 @@
+//! A sheet of drawn boards, in greys that print well.
+
+use std::fmt::Write;
+
+use crate::{Board, Solution};
+
+/// A crown in a unit square. A drawing needs no font to be installed.
+const QUEEN: &str = r#"<path d="M.25.7.14.3.34.5.38.2.5.48.62.2.66.5.86.3.75.7ZM.24.74H.76V.84H.24Z"/><circle cx=".14" cy=".28" r=".055"/><circle cx=".38" cy=".19" r=".055"/><circle cx=".62" cy=".19" r=".055"/><circle cx=".86" cy=".28" r=".055"/>"#;
+
+/// The width of an A4 page at 96 dots an inch, and its margins.
+const PAGE: f64 = 794.0;
+const MARGIN: f64 = 40.0;
+const GAP: f64 = 18.0;
+const CAPTION: f64 = 16.0;
+
+/// Draws the solutions, numbered, with any blocked squares of `board` crossed out.
+pub(crate) fn sheet(size: usize, board: Option<&Board>, solutions: &[Solution]) -> String {
+    let across = (64 / size.max(8)).min(solutions.len().isqrt() + 1).min(solutions.len()).max(1);
+    let side = (PAGE - 2.0 * MARGIN + GAP) / across as f64 - GAP;
+    let (step_x, step_y) = (side + GAP, side + CAPTION + GAP);
+    let height = (2.0 * MARGIN + CAPTION + step_y * solutions.len().div_ceil(across) as f64).ceil();
+    let plural = if solutions.len() == 1 { "" } else { "s" };
+    let title = format!("{size} queens: {} solution{plural}", solutions.len());
+    let blocked = board.into_iter().flat_map(Board::blocked);
+    let crosses: String =
+        blocked.map(|at| format!("M{}.2 {}.2l.6 .6m0-.6l-.6 .6", at.column, at.row)).collect();
+    let dark =
+        (0..size).flat_map(|row| (1 - row % 2..size).step_by(2).map(move |column| (row, column)));
+    let dark: String = dark.map(|(row, column)| format!("M{column} {row}h1v1h-1z")).collect();
+
+    let mut svg = format!(
+        r##"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{PAGE}" height="{height}" viewBox="0 0 {PAGE} {height}" font-family="sans-serif">
+<title>{title}</title>
+<defs>
+<g id="queen">{QUEEN}</g>
+<g id="board"><path d="{dark}" fill="#d0d0d0"/><path d="{crosses}M0 0H{size}V{size}H0Z" fill="none" stroke="#555" stroke-width=".06"/></g>
+</defs>
+<rect width="100%" height="100%" fill="#fff"/>
+<text x="{MARGIN}" y="{MARGIN}" font-size="18">{title}</text>
+"##
+    );
+    for (index, solution) in solutions.iter().enumerate() {
+        let x = MARGIN + step_x * (index % across) as f64;
+        let y = MARGIN + GAP + step_y * (index / across) as f64;
+        let queen =
+            |(row, column)| format!(r##"<use xlink:href="#queen" x="{column}" y="{row}"/>"##);
+        let queens: String = solution.columns().iter().enumerate().map(queen).collect();
+        let (scale, number) = (side / size.max(1) as f64, index + 1);
+        let (middle, below) = (x + side / 2.0, y + side + CAPTION - 3.0);
+        writeln!(
+            svg,
+            r##"<g transform="translate({x:.2} {y:.2}) scale({scale:.4})"><use xlink:href="#board"/>{queens}</g>
+<text x="{middle:.2}" y="{below:.2}" font-size="11" text-anchor="middle">{number}</text>"##
+        )
+        .expect("a string takes any text");
+    }
+    svg + "</svg>\n"
+}

@@ -1,0 +1,63 @@
+//! Replacing a file so that a crash leaves the old one or the new one, never part of either.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+/// A hidden file beside its target, which vanishes unless committed.
+pub(crate) struct Replacement {
+    draft: NamedTempFile,
+    target: PathBuf,
+}
+
+impl Replacement {
+    /// Links are followed, so that they stay links. The file keeps its permissions.
+    pub fn new(path: &Path) -> io::Result<Self> {
+        let target = follow_links(path)?;
+        let mut builder = tempfile::Builder::new();
+        // As for any new file, the umask decides. A temporary file would be private.
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        let draft = builder.prefix(".queens-").tempfile_in(folder_of(&target));
+        // The draft's own name would only puzzle.
+        let draft = draft.map_err(|error| io::Error::from(error.kind()))?;
+        if let Ok(old) = fs::metadata(&target) {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+        Ok(Self { draft, target })
+    }
+
+    pub fn file(&self) -> &File {
+        self.draft.as_file()
+    }
+
+    pub fn commit(self) -> io::Result<File> {
+        self.file().sync_all()?;
+        let file = self.draft.persist(&self.target)?;
+        sync_folder_of(&self.target);
+        Ok(file)
+    }
+}
+
+/// Makes a file's name durable, where the system can: Windows and some file systems cannot.
+pub(crate) fn sync_folder_of(path: &Path) {
+    let _ = File::open(folder_of(path)).and_then(|folder| folder.sync_all());
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Unlike `canonicalize`, this also follows a link to a file that does not exist yet.
+fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    let mut path = path.to_owned();
+    for _ in 0..40 {
+        match fs::read_link(&path) {
+            Ok(target) => path = folder_of(&path).join(target),
+            Err(_) => return Ok(path),
+        }
+    }
+    Err(io::Error::other("too many levels of links"))
+}
