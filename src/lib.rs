@@ -65,3 +65,7 @@ pub use list::{Solutions, solutions};
 pub use notation::ParseError;
 pub use run::Progress;
 pub use simd::Kernel;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct ReadmeExamples;

@@ -34,25 +34,60 @@ pub fn blocked_board(
     board
 }
 
-/// The makespan of greedy scheduling: each task in turn goes to the worker that is free first.
-/// A task's parts can be stolen by any worker once its own `lead` time is over.
-pub fn makespan(workers: usize, tasks: impl IntoIterator<Item = (f64, Vec<f64>)>) -> f64 {
+/// Schedules timed tasks on many workers, and returns the work in all and the time it ends.
+///
+/// As under a [`Crew`](run::Crew), a worker claims the next task, does its lead, and then its
+/// parts. Workers steal parts only once no task is left to claim.
+pub fn simulate(workers: usize, tasks: impl IntoIterator<Item = (f64, Vec<f64>)>) -> (f64, f64) {
+    let mut tasks = tasks.into_iter().fuse();
     let mut free_at = vec![0.0f64; workers];
-    let mut schedule = |not_before: f64, seconds: f64| {
-        let first_free = free_at.iter_mut().min_by(|a, b| a.total_cmp(b)).unwrap();
-        *first_free = first_free.max(not_before) + seconds;
-        *first_free
-    };
-    let mut end = 0.0f64;
-    for (lead, parts) in tasks {
-        let ready = schedule(0.0, lead);
-        end = parts.into_iter().fold(end.max(ready), |end, part| end.max(schedule(ready, part)));
+    let mut queues = vec![(0.0f64, Vec::new()); workers];
+    let mut work = 0.0;
+    loop {
+        let worker = (0..workers).min_by(|&a, &b| free_at[a].total_cmp(&free_at[b])).unwrap();
+        let mut seconds = queues[worker].1.pop();
+        if seconds.is_none()
+            && let Some((lead, mut parts)) = tasks.next()
+        {
+            parts.reverse();
+            (queues[worker], seconds) = ((free_at[worker] + lead, parts), Some(lead));
+        }
+        if seconds.is_none() {
+            let waiting = queues.iter_mut().filter(|(_, parts)| !parts.is_empty());
+            let Some((ready, parts)) = waiting.min_by(|a, b| a.0.total_cmp(&b.0)) else {
+                return (work, free_at.into_iter().fold(0.0, f64::max));
+            };
+            (free_at[worker], seconds) = (free_at[worker].max(*ready), Some(parts.remove(0)));
+        }
+        let seconds = seconds.unwrap();
+        (work, free_at[worker]) = (work + seconds, free_at[worker] + seconds);
     }
-    end
 }
 
 pub fn seconds<T>(work: impl FnOnce() -> T) -> (f64, T) {
     let start = std::time::Instant::now();
     let result = work();
     (start.elapsed().as_secs_f64(), result)
+}
+
+/// How long a property test goes on. Set `QUEENS_FUZZ` to multiply it.
+pub fn fuzz_rounds(usual: usize) -> usize {
+    usual * std::env::var("QUEENS_FUZZ").map_or(1, |factor| factor.parse().unwrap())
+}
+
+/// `bytes` with a few random cuts, copies, changes and insertions of `snippets`.
+pub fn mutated(bytes: &[u8], snippets: &[&[u8]], random: &mut Rng) -> Vec<u8> {
+    let mut bytes = bytes.to_vec();
+    for _ in 0..random.usize(1..6) {
+        let (at, reach) = (random.usize(..=bytes.len()), 1 << random.usize(..9));
+        let end = bytes.len().min(at + random.usize(..reach));
+        let patch = match random.usize(..5) {
+            0 => Vec::new(),
+            1 => bytes[at..end].repeat(2),
+            2 => vec![random.u8(..)],
+            _ => snippets[random.usize(..snippets.len())].to_vec(),
+        };
+        bytes.splice(at..end, patch);
+    }
+    bytes
 }

@@ -1,1 +1,100 @@
+use fastrand::Rng;
 
+use super::*;
+use crate::published;
+use crate::simd::Vectors;
+use crate::testing::{self, blocked_board, means, subtotal, total};
+
+const SYMMETRIES: [Symmetry; 3] = [Symmetry::Full, Symmetry::Mirror, Symmetry::None];
+
+fn plan(size: usize, symmetry: Symmetry, depth: usize) -> Backtracker {
+    Backtracker::new(&Board::new(size).unwrap(), symmetry, depth)
+}
+
+#[test]
+fn the_reference_gives_the_published_totals() {
+    for size in 0..=11 {
+        let count = reference::count(&Board::new(size).unwrap().allowed());
+        assert_eq!(Some(count.into()), published::total(size), "n = {size}");
+    }
+}
+
+#[test]
+fn agrees_with_the_reference_on_random_masks_up_to_32_columns() {
+    let random = &mut Rng::with_seed(2);
+    for size in (1..=32).flat_map(|size| [size; 4]) {
+        // One solution is kept, and about three squares more in each row.
+        let kept = crate::solve(size).unwrap();
+        let spare = |square: Square| {
+            kept.iter().any(|kept| kept.columns()[square.row] as usize == square.column)
+        };
+        let board = blocked_board(size, 1.0 - 3.5 / size as f64, spare, random);
+        let expected = u128::from(reference::count(&board.allowed()));
+        assert_eq!(expected > 0, kept.is_some());
+        let plan = Backtracker::new(&board, Symmetry::None, random.usize(1..=8));
+        for vectors in Vectors::available() {
+            for method in [Method::Fastest, Method::SecondOpinion] {
+                assert_eq!(
+                    total(&plan, &means(vectors, method)),
+                    expected,
+                    "{board:?} {vectors:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn any_cut_of_the_units_adds_up() {
+    let (random, means) = (&mut Rng::with_seed(3), means(Vectors::widest(), Method::Fastest));
+    for (symmetry, depth) in
+        SYMMETRIES.into_iter().flat_map(|symmetry| [1, 2, 3, 5, 8].map(|depth| (symmetry, depth)))
+    {
+        let plan = plan(10, symmetry, depth);
+        let mut cuts: Vec<_> =
+            (0..300).map(|_| random.u64(..plan.units())).chain([0, plan.units()]).collect();
+        cuts.sort_unstable();
+        let sum: u128 = cuts.windows(2).map(|ends| subtotal(&plan, ends[0]..ends[1], &means)).sum();
+        assert_eq!(sum, 724, "{symmetry} at depth {depth}");
+    }
+}
+
+#[test]
+fn the_shallow_splits_are_the_first_row_and_the_first_two() {
+    assert_eq!(plan(17, Symmetry::Full, 1).units(), 17);
+    assert_eq!(plan(17, Symmetry::Full, 2).units(), 16 * 15);
+}
+
+#[test]
+fn symmetric_solutions_are_as_published() {
+    // OEIS A032522 and A033148, from n = 2.
+    let half =
+        [0, 0, 2, 2, 4, 8, 4, 16, 12, 48, 80, 136, 420, 1240, 3000, 8152, 18104, 44184, 144620];
+    let quarter = [0, 0, 2, 2, 0, 0, 0, 0, 0, 0, 8, 8, 0, 0, 64, 128, 0, 0, 480];
+    for (size, expected) in (2..).zip(half.into_iter().zip(quarter)) {
+        let cancel = &Cancel::new();
+        let found =
+            (turns::half_turn(size, cancel).unwrap(), turns::quarter_turn(size, cancel).unwrap());
+        assert_eq!(found, expected, "n = {size}");
+    }
+    assert!(matches!(turns::classes(8, 96, &Cancel::new()), Err(Error::Verification(_))));
+}
+
+#[test]
+#[ignore = "a timed simulation; run it alone, with --release"]
+fn keeps_256_workers_busy() {
+    let (plan, cancel, mut search) =
+        (plan(18, Symmetry::Full, 2), Cancel::new(), Counting::default());
+    let todo = (0..plan.units()).into();
+    let roots = plan.split.subtrees(&todo, &cancel).filter_map(|subtree| subtree.root);
+    let timed = roots.map(|root| {
+        let (lead, branches) = testing::seconds(|| plan.shortcut.branches(&root, &cancel));
+        let time = |branch: &Branch| {
+            testing::seconds(|| search.count(Vectors::widest(), &branch.position, &cancel)).0
+        };
+        (lead, branches.iter().map(time).collect())
+    });
+    let (work, end) = testing::simulate(256, timed);
+    println!("n = 18: {:.1}% busy", 100.0 * work / (256.0 * end));
+    assert!(work / (256.0 * end) > 0.9);
+}

@@ -157,7 +157,7 @@ impl Tiling {
     /// the key count misses; fewer mean that fewer tiles are prepared by two shards.
     pub fn shard_of(&self, unit: u64, shards: u64) -> u64 {
         let rounds =
-            if 4 * self.tiles < shards { 1 } else { 2 * (self.tiles / (2 * shards)).clamp(1, 16) };
+            if self.tiles < shards { 1 } else { 2 * (self.tiles / (2 * shards)).clamp(1, 16) };
         let hand = u128::from(self.keys_before(unit)) * u128::from(rounds * shards)
             / u128::from(self.keys);
         deal(hand as u64, shards)

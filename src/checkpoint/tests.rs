@@ -1,1 +1,281 @@
+use std::fs;
 
+use fastrand::Rng;
+use tempfile::tempdir;
+
+use super::format::{JobRecord, Record};
+use super::*;
+use crate::count::{Job, Wishes};
+use crate::run::{self, Finished, Method, UnitSet};
+use crate::simd::Vectors;
+use crate::testing::{means, subtotal};
+use crate::{Board, Cancel, Engine, Square, Symmetry};
+
+fn header(size: usize, engine: Engine, depth: Option<usize>) -> Header {
+    let job =
+        Job::new(&Board::new(size).unwrap(), Wishes { engine, depth, symmetry: None }).unwrap();
+    Header { pieces: Pieces::new(job.plan().units()), job, shard: Shard::WHOLE }
+}
+
+fn by(host: &str) -> Run {
+    Run {
+        host: host.into(),
+        kernel: "portable".into(),
+        version: "0".into(),
+        threads: 1,
+        started: 0,
+    }
+}
+
+fn open(path: &Path, header: &Header) -> Store {
+    Store::claim(path, Reading::Strict).unwrap().into_store(header).unwrap()
+}
+
+/// Counts some units into a file, as a run on `host`.
+fn count(path: &Path, header: &Header, host: &str, units: impl Into<UnitSet>) {
+    let (mut store, finished) = (open(path, header), std::sync::Mutex::new(Vec::new()));
+    let keep = |done: &Finished, _| finished.lock().unwrap().push(done.clone());
+    run::run(
+        &*header.job.plan(),
+        &units.into(),
+        &means(Vectors::widest(), Method::Fastest),
+        &Cancel::new(),
+        &keep,
+    )
+    .unwrap();
+    let run = store.begin(by(host)).unwrap();
+    store.save(run, &finished.into_inner().unwrap(), 1.5).unwrap();
+}
+
+/// A small file that is half finished, by two runs.
+fn sample() -> (Header, Vec<u8>) {
+    let (folder, header) = (tempdir().unwrap(), header(8, Engine::Backtrack, None));
+    let path = folder.path().join("sample");
+    count(&path, &header, "a", 0..3);
+    count(&path, &header, "b", 5..9);
+    (header, fs::read(path).unwrap())
+}
+
+/// If `bytes` load at all, what they hold must be right.
+fn assert_never_wrong(header: &Header, bytes: &[u8], reading: Reading) -> bool {
+    let Ok(loaded) = Ledger::load(bytes, reading) else { return false };
+    if let Some(ledger) = loaded.ledger {
+        let truth =
+            subtotal(&*header.job.plan(), ledger.done, &means(Vectors::widest(), Method::Fastest));
+        assert_eq!((&ledger.header, ledger.sum), (header, truth), "{}", bytes.escape_ascii());
+    }
+    true
+}
+
+#[test]
+fn a_file_cut_at_any_byte_loses_only_its_tail() {
+    let (header, bytes) = sample();
+    for length in 0..=bytes.len() {
+        assert!(assert_never_wrong(&header, &bytes[..length], Reading::Strict), "cut at {length}");
+    }
+}
+
+#[test]
+fn a_change_to_any_byte_is_refused_or_harmless() {
+    let (header, bytes) = sample();
+    for index in 0..bytes.len() {
+        for byte in [bytes[index] ^ 1, bytes[index] ^ 0x20, 0, b'\n', b' ', 0xff] {
+            let mut changed = bytes.clone();
+            changed[index] = byte;
+            let loads = assert_never_wrong(&header, &changed, Reading::Strict);
+            assert!(
+                !loads || byte == bytes[index] || index == bytes.len() - 1,
+                "byte {index} to {byte}"
+            );
+            assert_never_wrong(&header, &changed, Reading::SkipDamage);
+        }
+    }
+}
+
+#[test]
+fn random_damage_never_gives_a_wrong_sum() {
+    let ((header, bytes), random) = (sample(), &mut Rng::with_seed(8));
+    for _ in 0..crate::testing::fuzz_rounds(3000) {
+        let damaged = crate::testing::mutated(&bytes, &[b"\n", b"\r\n", b"0", b"[", b"\0"], random);
+        assert_never_wrong(
+            &header,
+            &damaged,
+            if random.bool() { Reading::Strict } else { Reading::SkipDamage },
+        );
+    }
+}
+
+#[test]
+fn lines_with_good_checksums_must_still_make_sense() {
+    let (header, bytes) = sample();
+    let ledger = Ledger::load(&bytes, Reading::Strict).unwrap().ledger.unwrap();
+    let with = |record: Record| {
+        let (mut bytes, seal) = ledger.to_bytes();
+        seal.write(&mut bytes, &record);
+        Ledger::load(&bytes, Reading::Strict).map(|loaded| loaded.ledger.unwrap().sum)
+    };
+    let work = |run, piece, units: &[[u64; 2]], subtotal: &str| Record::Work {
+        run,
+        piece,
+        units: units.into(),
+        subtotal: subtotal.into(),
+    };
+    assert_eq!(with(work(1, 4, &[[4, 5]], "7")).unwrap(), ledger.sum + 7);
+    for record in [
+        work(1, 0, &[[0, 1]], "0"),
+        work(9, 4, &[[4, 5]], "0"),
+        work(1, 4, &[[3, 5]], "0"),
+        work(1, 10, &[[10, 12]], "0"),
+        work(1, 4, &[[4, 4]], "0"),
+        work(1, 4, &[], "7"),
+        work(1, u64::MAX, &[[4, 5]], "0"),
+        work(1, 4, &[[4, 5]], "-1"),
+        work(1, 4, &[[4, 5]], &((1u128 << 120) - ledger.sum).to_string()),
+        Record::Time { run: 9, cpu_seconds: 1.0 },
+        Record::Run { id: 1, by: by("c") },
+        Record::Job(header.to_record()),
+    ] {
+        assert!(matches!(with(record.clone()), Err(Problem::Damaged { .. })), "{record:?}");
+    }
+
+    let job = header.to_record();
+    assert!(matches!(
+        Header::from_record(&JobRecord { plan_version: 2, ..job.clone() }),
+        Err(Problem::Newer(_))
+    ));
+    for record in [
+        JobRecord { n: 33, ..job.clone() },
+        JobRecord { shard: [0, 0], ..job.clone() },
+        JobRecord { units_per_piece: 2, ..job },
+    ] {
+        assert!(matches!(Header::from_record(&record), Err(Problem::Damaged { line: 2, .. })));
+    }
+    assert!(Header { pieces: Pieces::new(41), ..header }.plan().is_err());
+}
+
+#[test]
+fn survives_being_copied_through_windows() {
+    let (_, bytes) = sample();
+    let copied =
+        format!("\u{feff}{}\r\n", String::from_utf8(bytes.clone()).unwrap().replace('\n', "\r\n"));
+    let load = |bytes: &[u8]| {
+        Ledger::load(&format::read_bytes(bytes).unwrap(), Reading::Strict).unwrap().ledger.unwrap()
+    };
+    assert_eq!(load(copied.as_bytes()), load(&bytes));
+    assert_eq!(load(bytes.trim_ascii_end()), load(&bytes));
+}
+
+#[test]
+fn shortening_a_file_keeps_its_work_and_its_lock() {
+    let (folder, header) = (tempdir().unwrap(), header(12, Engine::Backtrack, Some(8)));
+    let path = folder.path().join("file");
+    let mut store = open(&path, &header);
+    let run = store.begin(by("a")).unwrap();
+    store.slack = 1000;
+    for unit in 0..200 {
+        store.save(run, &[Finished { units: unit..unit + 1, subtotal: 2 }], unit as f64).unwrap();
+    }
+    assert!(fs::metadata(&path).unwrap().len() < 2000);
+    let ledger = Ledger::open(&path).unwrap().unwrap();
+    assert_eq!((ledger.sum, ledger.cpu_seconds(), ledger.whole_pieces().count()), (400, 199.0, 0));
+    assert!(matches!(
+        Store::claim(&path, Reading::Strict),
+        Err(CheckpointError { problem: Problem::InUse, .. })
+    ));
+}
+
+#[test]
+fn pieces_of_many_units_add_up_over_runs_and_can_be_dropped() {
+    let (folder, header) = (tempdir().unwrap(), header(9, Engine::Backtrack, Some(7)));
+    let (path, units) = (folder.path().join("file"), header.pieces.units);
+    assert!(header.pieces.length > 1);
+    count(&path, &header, "good", 0..1001);
+    count(&path, &header, "suspect", 1001..units);
+    let survey = || Survey::new(std::slice::from_ref(&path)).unwrap().unwrap();
+    assert_eq!((survey().sum(), survey().cpu_seconds()), (Some(352), 3.0));
+
+    let mut store = open(&path, &header);
+    store.ledger.drop_runs(|run| run.host == "suspect");
+    store.rewrite().unwrap();
+    drop(store);
+    assert_eq!((survey().sum(), survey().whole.len() as u64), (None, 1001 / header.pieces.length));
+}
+
+#[test]
+fn sums_past_64_bits_are_exact_and_repeats_must_agree() {
+    let (folder, header) = (tempdir().unwrap(), header(8, Engine::Backtrack, Some(1)));
+    let subtotals =
+        [(1 << 32) + 1, (1 << 53) + 1, (1 << 64) + 1, u128::from(u64::MAX), 0, 0, 1, 1 << 100];
+    let write = |name: &str, unit: u64, subtotal| {
+        let mut store = open(&folder.path().join(name), &header);
+        let run = store.begin(by("a")).unwrap();
+        store.save(run, &[Finished { units: unit..unit + 1, subtotal }], 0.0).unwrap();
+    };
+    (0..).zip(subtotals).for_each(|(unit, subtotal)| write(&unit.to_string(), unit, subtotal));
+    let sum = || {
+        Survey::new(&find_files(&[folder.path().into()]).unwrap())
+            .map(|survey| survey.unwrap().sum())
+    };
+    write("repeat", 2, subtotals[2]);
+    assert_eq!(sum().unwrap(), Some(subtotals.iter().sum()));
+    write("wrong", 2, 1);
+    assert!(matches!(sum().unwrap_err().problem, Problem::Disagreement { piece: 2, .. }));
+}
+
+/// Released plans must never change. This pins the choice of plan, its units, the shard of a
+/// spread of pieces and, where it is quick, their subtotals. Never update a line of the fixture.
+#[test]
+fn plans_are_as_released() {
+    let mut jobs = Vec::new();
+    for size in [5, 11, 12, 13, 14, 16, 17, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32] {
+        let mut partial = Board::new(size).unwrap();
+        partial.place(Square::new(1, 2)).unwrap().block(Square::new(0, 0)).unwrap();
+        let wishes = |engine, symmetry| Wishes { engine, symmetry, depth: None };
+        jobs.extend(
+            [Engine::Auto, Engine::Backtrack]
+                .map(|engine| (Board::new(size).unwrap(), wishes(engine, None))),
+        );
+        if size <= 24 {
+            jobs.push((partial, Wishes::default()));
+            jobs.push((Board::new(size).unwrap(), wishes(Engine::Auto, Some(Symmetry::Mirror))));
+        }
+    }
+    let describe = |(board, wishes): (Board, Wishes)| {
+        let job = Job::new(&board, wishes).unwrap();
+        let (plan, mut hash) = (job.plan(), crc32fast::Hasher::new());
+        let pieces = Pieces::new(plan.units());
+        for piece in pieces.all().step_by(pieces.all().end as usize / 200 + 1) {
+            for shards in [3, 16, 1000] {
+                hash.update(&pieces.shard_of(&*plan, piece, shards).to_le_bytes());
+            }
+        }
+        let samples = match (job.engine(), board.size()) {
+            (_, ..=14) => 40,
+            (_, ..=17) | (Engine::Checkerboard, ..=24) => 3,
+            _ => 0,
+        };
+        for unit in (0..samples)
+            .map(|sample| plan.units() * sample / samples)
+            .filter(|&unit| unit < plan.units())
+        {
+            hash.update(
+                &subtotal(&*plan, unit..unit + 1, &means(Vectors::widest(), Method::Fastest))
+                    .to_le_bytes(),
+            );
+        }
+        format!(
+            "{}: {job}: {} units, {:08x}",
+            Header::file_name(&job, Shard::WHOLE),
+            plan.units(),
+            hash.finalize()
+        )
+    };
+    let found: Vec<_> = jobs.into_iter().map(describe).collect();
+    if let Ok(path) = std::env::var("WRITE_PLANS") {
+        fs::write(path, found.join("\n") + "\n").unwrap();
+    }
+    assert_eq!(
+        found,
+        include_str!("../../tests/fixtures/plans-v1.txt").lines().collect::<Vec<_>>()
+    );
+}

@@ -149,7 +149,7 @@ fn default_depth(size: usize) -> usize {
 /// steeply. The checkerboard engine's follows its keys, which they cut down far less.
 fn checkerboard_is_faster(board: &Board) -> bool {
     if board.is_empty() {
-        return board.size() >= 14;
+        return board.size() >= 10;
     }
     let allowed = board.allowed();
     let nodes = Probe::mean_nodes(Position::new(&allowed).settled(), 512);

@@ -1,1 +1,204 @@
+use clap::ValueEnum;
+use fastrand::Rng;
 
+use super::parse::read_all;
+use super::*;
+use crate::notation::{Format, Notation};
+use crate::{Board, testing};
+
+fn columns(text: &str) -> Parsed<Vec<Vec<usize>>> {
+    let all = read_all(text, Purpose::Check)?;
+    Ok(all
+        .iter()
+        .map(|placement| placement.queens.iter().map(|queen| queen.column + 1).collect())
+        .collect())
+}
+
+fn written(format: Format, size: usize, base: u32) -> (String, Vec<Solution>) {
+    let (notation, all) =
+        (Notation { format, size, base }, crate::solutions(&Board::new(size).unwrap()));
+    let (mut text, all): (_, Vec<_>) = (notation.header(), all.take(1000).collect());
+    for (index, solution) in all.iter().enumerate() {
+        text.extend(if index == 0 { b"" } else { notation.separator() });
+        notation.write(&mut text, solution.columns());
+    }
+    text.extend(notation.footer(false));
+    (String::from_utf8(text).unwrap(), all)
+}
+
+fn text_formats() -> impl Iterator<Item = Format> {
+    Format::value_variants().iter().copied().filter(|&format| format != Format::Svg)
+}
+
+#[test]
+fn every_format_reads_back_exactly_however_it_is_saved() {
+    let savings: [fn(&str) -> String; 8] = [
+        str::to_owned,
+        str::to_uppercase,
+        str::to_lowercase,
+        |text| format!("\u{feff}{}", text.replace('\n', " \r\n")),
+        |text| text.replace('\n', "\n\n"),
+        |text| text.replace(' ', "\t").replace(',', ";").replace('\n', "\r"),
+        |text| format!("All solutions (by hand)\n=====\n{text}-----------------------------\n"),
+        |text| text.replace('-', "–").replace('Q', "♛").replace(' ', "\u{a0}"),
+    ];
+    for format in text_formats() {
+        for (size, base) in
+            [1, 4, 5, 6, 7, 8, 9, 10, 20].into_iter().flat_map(|size| [(size, 0), (size, 1)])
+        {
+            let (text, all) = written(format, size, base);
+            let one_based = |solution: &Solution| {
+                solution.columns().iter().map(|&column| column as usize + 1).collect()
+            };
+            let expected: Vec<Vec<usize>> = all.iter().map(one_based).collect();
+            for (index, save) in savings.iter().enumerate() {
+                let found = columns(&save(&text));
+                assert!(
+                    found.as_ref() == Ok(&expected),
+                    "{format:?}, n = {size}, base {base}, saving {index}: {:?}",
+                    found.err()
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn reads_what_people_type() {
+    for text in [
+        "2413",
+        "(1, 3, 0, 2)",
+        "[\n  2,\n  4,\n  1,\n  3\n]",
+        "\"2\";\"4\";\"1\";\"3\";",
+        "2.0 4.0 1.0 3.0",
+        "Solution 1: 2 4 1 3\nTotal: 1",
+        "queens = [1, 3, 0, 2]",
+        "1) 2 4 1 3",
+        "N = 4\n# my answer\n2 4 1 3",
+        "Qa2, Qb4, Qc1, Qd3",
+        "1Q2/3Q/Q3/2Q1 w - - 0 1",
+        ".Q.. ...Q Q... ..Q.",
+        ".Q..\n…Q\nQ…\n..Q.",
+        ".X..\n...X\nX...\n..X.",
+        "xQxx\n...Q\nQ...\n..Q.",
+        "----\n-Q--\n---Q\nQ---\n--Q-\n----",
+        "0100\n0001\n1000\n0010",
+        "[[0, 1, 0, 0], [0, 0, 0, 1], [1, 0, 0, 0], [0, 0, 1, 0]]",
+        "[['.', 'Q', '.', '.'], ['.', '.', '.', 'Q'], ['Q', '.', '.', '.'], ['.', '.', 'Q', '.']]",
+        "  1 2 3 4\n1 0 1 0 0\n2 0 0 0 1\n3 1 0 0 0\n4 0 0 1 0",
+        "4 . Q . . 4\n3 . . . Q 3\n2 Q . . . 2\n1 . . Q . 1\n  a b c d",
+        "Row 1: .Q..\nRow 2: ...Q\nRow 3: Q...\nRow 4: ..Q.",
+        "+---+---+---+---+\n|   | Q |   |   |\n+---+---+---+---+\n|   |   |   | Q |\n| Q |   |   |   |\n|   |   | Q |   |",
+        "| | a | b | c | d |\n|---|---|---|---|---|\n| 4 | . | Q | . | . |\n| 3 | . | . | . | Q |\n| 2 | Q | . | . | . |\n| 1 | . | . | Q | . |",
+        ",Q,,\n,,,Q\nQ,,,\n,,Q,\n,,,",
+    ] {
+        assert_eq!(columns(text), Ok(vec![vec![2, 4, 1, 3]]), "{text}");
+    }
+}
+
+#[test]
+fn faulty_placements_are_read_and_not_skipped() {
+    for (text, fault) in [
+        ("1 2 3 4", "the queens at 1:1 and 2:2 share a diagonal"),
+        ("2 4 1 3\n0 1 2 3", "the queens at 1:1 and 2:2 share a diagonal"),
+        (".Q..\n...Q\nQ...\n..Q.\n\n1 2 3 4", "the queens at 1:1 and 2:2 share a diagonal"),
+        ("1 1 1 1", "the queens at 1:1 and 2:1 share a column"),
+        ("b4 d3 a2", "too few queens: 3 on a 4×4 board"),
+        ("-Q--\n----\nQ---\n--Q-", "too few queens: 3 on a 4×4 board"),
+        ("QQ2/4/4/4", "the queens at 1:1 and 1:2 share a row"),
+    ] {
+        let last = read_all(text, Purpose::Check).unwrap().pop().unwrap();
+        assert_eq!(last.fault().map(|fault| fault.to_string()).as_deref(), Some(fault), "{text}");
+    }
+}
+
+#[test]
+fn refuses_what_is_ambiguous_ragged_or_empty_and_says_where() {
+    for (text, line, column) in [
+        ("", 1, 1),
+        ("Just a title\n\n", 1, 1),
+        ("[]", 1, 1),
+        ("2 4 0 3", 1, 3),
+        ("2 4 1 3\n2 9 1 3", 2, 3),
+        ("2 4 l 3", 1, 5),
+        ("2 4 one 3", 1, 5),
+        ("2 -4 1 3", 1, 3),
+        ("2,,1,3", 1, 4),
+        ("row1,row2,row3,row4\n2,3,1", 2, 1),
+        ("[2, 4, 1, 3", 1, 1),
+        ("b4 d3 a2 cc1", 1, 10),
+        ("1Q2/3Q/Q3/2K1", 1, 12),
+        ("1Q2/3Q/Q2/2Q1", 1, 8),
+        (".Q..\n..Q\nQ...\n..Q.", 2, 1),
+        (".Q..\n.Z.Q\nQ...\n..Q.", 2, 2),
+        (".Q..\n...Q\nQ...", 1, 1),
+        (".Q..\n...Q\nQ...\n\n..Q.\n..Q.\nQ...\n...Q\n.Q..", 4, 1),
+        (" Q\n   Q\nQ\n  Q", 2, 4),
+    ] {
+        let error = columns(text).expect_err(text);
+        assert_eq!((error.line(), error.column()), (line, column), "{text}: {error}");
+    }
+}
+
+#[test]
+fn a_partial_board_keeps_its_empty_and_blocked_rows() {
+    let summary = |text: &str| text.parse::<Board>().map(|board| board.summary());
+    assert_eq!(summary("----\n-Q--\n----\n----").unwrap(), "4×4, 1 queen, 0 blocked");
+    assert_eq!(summary("----\n....\n.QX.\n####\n....").unwrap(), "4×4, 1 queen, 5 blocked");
+    assert_eq!(summary(",,,\n,Q,,\n,,,\n,,,#").unwrap(), "4×4, 1 queen, 1 blocked");
+    assert_eq!(summary("8/8/8/3Q4/1Q6/8/8/8 w - - 0 1").unwrap(), "8×8, 2 queens, 0 blocked");
+    for text in [
+        "....\n.X..\n....\n....",
+        "b4 d5",
+        "2 0 0 3",
+        "2 4 1 3\n3 1 4 2",
+        "----\n----\n-Q--\n----\n----",
+    ] {
+        assert!(summary(text).is_err(), "{text}");
+    }
+}
+
+/// No text causes a panic, and whatever is read lies on its board.
+#[test]
+fn survives_mutated_text() {
+    let seeds: Vec<_> = text_formats()
+        .flat_map(|format| [1, 4, 5].map(|size| written(format, size, 1).0))
+        .collect();
+    let snippets = [
+        "\n",
+        "\n\n",
+        " ",
+        ",",
+        "|",
+        "[",
+        "]",
+        "0",
+        "1",
+        "1.0",
+        "99999999999999999999",
+        "Q",
+        "X",
+        "#",
+        "/",
+        "-",
+        "----\n",
+        "…",
+        "é",
+        "a",
+        ": ",
+        "Title\n",
+    ];
+    let (snippets, random) = (snippets.map(str::as_bytes), &mut Rng::with_seed(9));
+    for _ in 0..testing::fuzz_rounds(100_000) {
+        let bytes =
+            testing::mutated(seeds[random.usize(..seeds.len())].as_bytes(), &snippets, random);
+        let text = String::from_utf8_lossy(&bytes);
+        let purpose =
+            [Purpose::Check, Purpose::Board { size: None }, Purpose::Board { size: Some(4) }]
+                [random.usize(..3)];
+        for placement in read_all(&text, purpose).into_iter().flatten() {
+            let mut squares = placement.queens.iter().chain(&placement.blocked);
+            assert!(squares.all(|square| square.row.max(square.column) < placement.size), "{text}");
+        }
+    }
+}

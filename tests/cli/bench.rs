@@ -1,0 +1,72 @@
+use crate::{Desk, fixture};
+
+const QUICK: &str = "bench --workload scalar --runs 1 --threads 1";
+
+#[test]
+fn json_has_every_workload_with_its_samples_and_the_plot_is_drawn() {
+    let desk = Desk::new();
+    let report = desk.json("bench --threads 2,1 --runs 1 --json --plot plot.svg");
+    let rows = report["results"].as_array().unwrap();
+    let keys: Vec<_> = rows
+        .iter()
+        .map(|row| format!("{} {}", row["workload"].as_str().unwrap(), row["threads"]))
+        .collect();
+    assert_eq!(
+        keys,
+        ["scalar 1", "scalar 2", "vector 1", "vector 2", "checkerboard 1", "checkerboard 2"]
+    );
+    assert!(rows.iter().all(|row| row["rate"] == row["samples"][0] && row["speedup"].is_f64()));
+    assert_eq!(report["command"], "queens bench --threads 2,1 --runs 1 --json --plot plot.svg");
+    assert!(desk.read("plot.svg").contains("ideal"));
+}
+
+#[test]
+fn compares_with_a_released_result_unless_the_workload_changed() {
+    let (desk, old) = (Desk::new(), std::fs::read_to_string(fixture("bench-v1.json")).unwrap());
+    desk.write("old", format!("\u{feff}{old}"));
+    let ran = desk.run(
+        &format!("{QUICK} --runs 2 --compare old --kernel portable").replacen("--runs 1", "", 1),
+    );
+    assert!(
+        ran.code == 0
+            && ran.out.contains(" ± 0.") | ran.out.contains(" ± 1.")
+            && ran.err.contains("the kernel differs"),
+        "{ran:?}"
+    );
+
+    desk.write("old", old.replace("\"workload_version\": 1", "\"workload_version\": 0"));
+    let comparison = &desk.json(&format!("{QUICK} --compare old --json"))["comparison"][0];
+    assert!(
+        comparison["ratio"].is_null()
+            && comparison["declined"].as_str().unwrap().contains("version 1 against 0")
+    );
+}
+
+#[test]
+fn bad_files_are_refused_before_the_work() {
+    let (desk, old) = (Desk::new(), std::fs::read_to_string(fixture("bench-v1.json")).unwrap());
+    for (text, reason) in [
+        (old[..old.len() / 2].to_owned(), "damaged"),
+        (old.replace("\"rate\": ", "\"rate\": -"), "impossible rate"),
+        (old.replace("\"format_version\": 1", "\"format_version\": 2"), "newer"),
+        ("{\"results\": []}".into(), "not a result"),
+    ] {
+        desk.write("old", text);
+        desk.fails("bench --runs 1000 --compare old", 2, reason);
+    }
+    desk.fails("bench --runs 1000 --plot no/such.svg", 2, "cannot write");
+    desk.fails("bench --json --csv", 2, "cannot be used with");
+}
+
+#[test]
+fn tables_come_as_csv_and_markdown() {
+    let desk = Desk::new();
+    assert!(desk.ok(&format!("{QUICK} --csv")).lines().nth(1).unwrap().starts_with("scalar,1,1,"));
+    assert!(desk.ok(&format!("{QUICK} --markdown")).contains("\n| scalar v1 | 1 | "));
+}
+
+#[test]
+fn stress_reports_as_it_goes() {
+    let out = Desk::new().ok("stress --time 1.5s -t 2");
+    assert!(out.contains("units/s") && out.ends_with("on 2 threads, all correct\n"), "{out}");
+}

@@ -1,0 +1,64 @@
+use crate::Desk;
+
+#[test]
+fn every_text_format_round_trips() {
+    let desk = Desk::new();
+    for format in ["columns", "dots", "matrix", "board", "json", "jsonl", "csv", "algebraic", "fen"]
+    {
+        let text: String =
+            (4..=10).map(|size| desk.ok(&format!("list {size} --format {format}"))).collect();
+        let ran = desk.feed("check", text);
+        assert_eq!(
+            (ran.code, &*ran.out),
+            (0, "1224 placements checked: 1224 valid, 0 faulty\n"),
+            "{format}: {ran:?}"
+        );
+    }
+}
+
+#[test]
+fn names_the_first_attack_of_each_bad_placement() {
+    let ran = Desk::new().feed("check", "1 3 5 7 2 4 6 8\r\n2 4 1 3\r\n2 4 2 3\r\n");
+    let expected = "line 1: the queens at 1:1 and 8:8 share a diagonal\n\
+                    line 3: the queens at 1:2 and 3:2 share a column\n\
+                    3 placements checked: 1 valid, 2 faulty\n";
+    assert_eq!((ran.code, &*ran.out), (1, expected));
+}
+
+#[test]
+fn reads_what_windows_saves() {
+    let text = "– Q – –\r\n– – – Q\r\nQ – – –\r\n– – Q –\r\n";
+    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
+        text.encode_utf16().flat_map(bytes).collect::<Vec<_>>()
+    };
+    for bytes in [
+        format!("\u{feff}{text}").into_bytes(),
+        utf16(&format!("\u{feff}{text}"), u16::to_le_bytes),
+        utf16(&format!("\u{feff}{text}"), u16::to_be_bytes),
+        utf16(&format!("Four\r\n{text}"), u16::to_le_bytes),
+        text.chars()
+            .map(|character| if character == '–' { 0x96 } else { character as u8 })
+            .collect(),
+    ] {
+        assert_eq!(
+            Desk::new().feed("check", &bytes).out,
+            "1 placement checked: 1 valid, 0 faulty\n",
+            "{bytes:?}"
+        );
+    }
+}
+
+#[test]
+fn unreadable_input_is_exit_2_with_its_place() {
+    let desk = Desk::new();
+    desk.write("ragged", ".Q..\n...Q\nQ..\n");
+    desk.write("binary", b"PK\x03\x04\0\0");
+    desk.write("wide", ".".repeat(2001));
+    desk.write("crosses", "X...\n....\n....\n....\n");
+    desk.fails("check ragged", 2, "ragged: line 3, column 1: this row has 3 squares");
+    desk.fails("check binary", 2, "not text");
+    desk.fails("check wide", 2, "at most 2000");
+    desk.fails("check", 2, "it is empty");
+    desk.fails("check absent", 2, "cannot read absent");
+    desk.fails("count --board crosses", 2, "X alone is ambiguous");
+}

@@ -1,0 +1,146 @@
+use crate::{Desk, finish};
+
+#[test]
+fn prints_the_result_and_nothing_else() {
+    let desk = Desk::new();
+    for (arguments, expected) in [
+        ("8", "92\n"),
+        ("count 0", "1\n"),
+        ("count 4..6", "4 2\n5 10\n6 4\n"),
+        ("8..8 --unique", "8 12\n"),
+        ("5 --by-column", "1 2\n2 2\n3 2\n4 2\n5 2\n"),
+        ("--threads 3 --split-depth 8 --symmetry mirror --kernel portable 6", "4\n"),
+    ] {
+        let ran = desk.run(arguments);
+        assert_eq!((ran.code, &*ran.out, &*ran.err), (0, expected, ""), "{arguments}");
+    }
+}
+
+#[test]
+fn json_has_counts_as_strings_and_says_what_ran() {
+    let json = Desk::new().json("15 --json -t 3 --kernel portable");
+    let expected = serde_json::json!({"n": 15, "solutions": "2279184", "engine": "checkerboard", "kernel": "portable", "threads": 3, "matches_published": true});
+    expected.as_object().unwrap().iter().for_each(|(key, value)| assert_eq!(&json[key], value));
+    assert!(json["seconds"].is_f64());
+}
+
+#[test]
+fn threads_default_to_rayons_variable() {
+    let run = |value| {
+        finish(
+            Desk::new()
+                .command("8 --json")
+                .current_dir(".")
+                .env("RAYON_NUM_THREADS", value)
+                .spawn()
+                .unwrap(),
+        )
+    };
+    assert!(run("5").out.contains("\"threads\":5"));
+    assert_eq!(run("1000000").code, 2);
+}
+
+#[test]
+fn bad_usage_is_one_clear_message() {
+    let desk = Desk::new();
+    let missing = if cfg!(target_arch = "aarch64") { "8 --kernel avx2" } else { "8 --kernel neon" };
+    for (arguments, reason) in [
+        ("-3", "from 0 to 32"),
+        ("33", "from 0 to 32"),
+        ("8.5", "whole number"),
+        ("abc", "neither a board size"),
+        ("count abc", "whole number"),
+        ("count", "size is missing"),
+        ("lsit 8", "did you mean `queens list`"),
+        ("9..4", "write 4..9"),
+        ("8 --threads 0", "from 1 to 4096"),
+        ("8 --threads 1000000", "from 1 to 4096"),
+        ("8 --split-depth 9", "from 1 to 8"),
+        (missing, "cannot run"),
+        ("8 --engine checkerboard --split-depth 2", "no split depth"),
+        ("8 --engine checkerboard --symmetry mirror", "no mirror"),
+        ("8 --symmetry full --place a1", "no symmetry"),
+        ("8 --unique --block a1", "empty board"),
+        ("8 --unique --by-column", "do not combine"),
+        ("4..8 --by-column", "not a range"),
+        ("4..8 --place a1", "not a range"),
+        ("4..8 --checkpoint c", "not a range"),
+        ("8 --by-column --checkpoint c", "--place"),
+        ("8 --unique --shard 1/2 --checkpoint c", "merge --unique"),
+        ("8 --shard 1/2", "needs --checkpoint"),
+        ("8 --shard 0/2 --checkpoint c", "from 1 to K"),
+        ("8 --shard auto --checkpoint c/", "srun or mpirun"),
+        ("8 --time-limit 5", "with its unit"),
+        ("8 --place i1", "outside the 8×8"),
+        ("8 --place a1 --block a1", "both blocked"),
+        ("24 --memory 1M --checkpoint c/", "pass --memory"),
+        ("8 --checkpoint no/such/file", "no/such/file"),
+    ] {
+        desk.fails(arguments, 2, reason);
+    }
+    assert_eq!(desk.files(), 0);
+}
+
+#[test]
+fn the_budget_that_a_refusal_names_is_enough() {
+    let desk = Desk::new();
+    let refusal = desk.run("17 --memory 1M").err;
+    let needed = refusal.split("--memory ").nth(1).unwrap().split(' ').next().unwrap();
+    assert_eq!(desk.ok(&format!("17 --memory {needed}")), "95815104\n");
+}
+
+#[test]
+fn partial_boards_say_what_was_read() {
+    let desk = Desk::new();
+    desk.write(
+        "blocked",
+        "*.......\n........\n....*...\n........\n.*......\n........\n......**\n........\n",
+    );
+    desk.write("nauck", "8/8/8/3Q4/1Q6/8/8/8");
+    for engine in ["auto", "backtrack", "checkerboard"] {
+        assert_eq!(desk.ok(&format!("--board blocked --engine {engine}")), "51\n");
+        assert_eq!(desk.ok(&format!("8 --board nauck --engine {engine}")), "2\n");
+    }
+    assert!(desk.run("8 --place b4,4:4").err.contains("8×8, 2 queens, 0 blocked"));
+    desk.fails("9 --board nauck", 2, "is 8×8, but n is 9");
+
+    let ran = desk.run("8 --place a1,c3");
+    assert!(
+        ran.code == 0 && ran.out == "0\n" && ran.err.contains("6:3 and 8:1 share a diagonal"),
+        "{ran:?}"
+    );
+    assert_eq!(desk.run("8 --place a1,c3 -q").err, "");
+}
+
+#[test]
+fn progress_in_a_log_is_plain_lines() {
+    let desk = Desk::new();
+    let log = desk.run("12 --engine backtrack --progress log").err;
+    assert!(
+        log.contains("100.0%, 110/110 subtrees") && log.contains("matches the published value"),
+        "{log}"
+    );
+    assert!(
+        !(log + &desk.run("16 --engine backtrack --progress bar").err).contains(['\x1b', '\r'])
+    );
+}
+
+#[test]
+fn a_time_limit_without_a_checkpoint_saves_nothing() {
+    let desk = Desk::new();
+    desk.fails("26 --time-limit 0.2s", 3, "nothing was saved");
+    desk.fails("26 --time-limit 0.2s", 3, "hint: this may take over ten minutes");
+}
+
+#[test]
+fn estimates_have_a_range_for_either_engine() {
+    for arguments in ["8", "21 --time 0.1s", "24 --engine backtrack --time 0.1s"] {
+        let json = Desk::new().json(&format!("estimate {arguments} --json"));
+        let [low, middle, high] = ["core_seconds_low", "core_seconds", "core_seconds_high"]
+            .map(|key| json[key].as_f64().unwrap());
+        assert!(
+            0.0 <= low && low < middle && middle < high && json["memory_bytes"].as_u64() > Some(0),
+            "{json}"
+        );
+    }
+}

@@ -1,0 +1,72 @@
+//! What the docs and the help show must work.
+
+use std::path::Path;
+
+use crate::Desk;
+
+const COMMANDS: [&str; 12] = [
+    "count",
+    "list",
+    "solve",
+    "check",
+    "estimate",
+    "status",
+    "merge",
+    "drop",
+    "bench",
+    "stress",
+    "completions",
+    "man",
+];
+
+/// In a `console` block, a line that starts with `$` is run, and the lines below it are what it
+/// prints, where `…` stands for anything. Long commands stand in `sh` blocks instead.
+#[test]
+fn the_commands_in_the_docs_print_what_is_shown() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let docs = root.join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let mut commands = 0;
+    for page in docs
+        .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
+        .chain([root.join("README.md")])
+    {
+        let (desk, text) = (Desk::new(), std::fs::read_to_string(&page).unwrap());
+        let blocks =
+            text.split("```console").skip(1).map(|rest| rest.split("\n```").next().unwrap());
+        for step in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {
+            let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
+            let printed = desk.shell(&format!("exec 2>&1; {command}")).out;
+            assert!(
+                matches(shown.trim_end(), printed.trim_end()),
+                "{}: {command}\n{printed}",
+                page.display()
+            );
+            commands += 1;
+        }
+    }
+    assert!(commands > 10);
+}
+
+fn matches(pattern: &str, text: &str) -> bool {
+    let Some((start, rest)) = pattern.split_once('…') else { return pattern == text };
+    text.strip_prefix(start).is_some_and(|text| {
+        (0..=text.len()).filter_map(|skip| text.get(skip..)).any(|text| matches(rest, text))
+    })
+}
+
+#[test]
+fn every_command_has_examples_completions_and_a_manual_section() {
+    let desk = Desk::new();
+    let (completions, manual) = (desk.ok("completions bash"), desk.ok("man"));
+    for command in COMMANDS {
+        let help = desk.ok(&format!("{command} --help"));
+        assert!(
+            help.split_once("Examples:").unwrap().1.contains(&format!("queens {command}")),
+            "{help}"
+        );
+        assert!(
+            completions.contains(command)
+                && manual.contains(&format!("QUEENS {}", command.to_uppercase()))
+        );
+    }
+}

@@ -1,0 +1,71 @@
+use crate::{Desk, finish};
+
+#[test]
+fn any_number_of_shards_adds_up() {
+    for job in ["11 --engine backtrack", "11 --engine checkerboard", "11 --split-depth 7"] {
+        for count in [1, 3, 7] {
+            let desk = Desk::new();
+            for index in 1..=count {
+                assert_eq!(
+                    desk.ok(&format!("{job} --checkpoint parts/ --shard {index}/{count}")),
+                    ""
+                );
+            }
+            assert_eq!(desk.ok("merge parts") + &desk.ok("merge parts --unique"), "2680\n341\n");
+        }
+    }
+}
+
+#[test]
+fn the_shards_that_are_named_as_missing_complete_a_count_of_a_thousand() {
+    for engine in ["backtrack", "checkerboard"] {
+        let desk = Desk::new();
+        let run = |index: u64| {
+            desk.ok(&format!("11 --engine {engine} --checkpoint parts/ --shard {index}/1000"))
+        };
+        run(1000);
+        for index in desk.json("status parts --json")["shards_missing"].as_array().unwrap() {
+            run(index.as_u64().unwrap());
+        }
+        assert_eq!(desk.ok("merge parts"), "2680\n");
+    }
+}
+
+#[test]
+fn merge_names_what_is_missing_and_refuses_what_does_not_belong() {
+    let desk = Desk::new();
+    let run = |index| _ = desk.ok(&format!("12 --block c3 --checkpoint parts/ --shard {index}/6"));
+    [1, 3].into_iter().for_each(run);
+    desk.write("parts/slurm-1.out", "a job's log");
+    desk.fails("merge parts", 3, "--array=2,4-6\n");
+    assert_eq!(desk.json("status parts --json")["array"], "2,4-6");
+
+    [2, 4, 5, 6].into_iter().for_each(run);
+    let total = desk.ok("12 --block c3 --checkpoint whole");
+    assert_eq!(desk.ok("merge parts parts whole"), total);
+    desk.ok("12 --checkpoint other");
+    desk.fails("merge parts other", 2, "another count");
+    desk.fails("merge parts/slurm-1.out", 2, "not a queens checkpoint");
+    desk.fails("merge parts --unique", 2, "empty board");
+    desk.fails("merge absent", 2, "absent");
+}
+
+#[test]
+fn shard_auto_takes_the_launchers_rank() {
+    let desk = Desk::new();
+    for rank in ["0", "1"] {
+        let mut command = desk.command("12 --checkpoint parts/ --shard auto");
+        assert_eq!(
+            finish(
+                command
+                    .env("OMPI_COMM_WORLD_RANK", rank)
+                    .env("OMPI_COMM_WORLD_SIZE", "2")
+                    .spawn()
+                    .unwrap()
+            )
+            .code,
+            0
+        );
+    }
+    assert_eq!(desk.ok("merge parts/q12-1-of-2.ckpt parts/q12-2-of-2.ckpt"), "14200\n");
+}
