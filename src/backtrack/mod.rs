@@ -27,6 +27,9 @@ use crate::{Board, Cancel, Error, Square, Symmetry, bits};
 const BRANCH_ROWS: usize = 12;
 /// About what one node of the plain search tree takes.
 const SECONDS_PER_NODE: f64 = 1e-9;
+/// About what the program takes with its list of subtrees, and what each worker adds.
+const BASE_BYTES: u64 = 8 << 20;
+const WORKER_BYTES: u64 = 1 << 20;
 
 pub(crate) struct Backtracker {
     shortcut: Shortcut,
@@ -102,6 +105,10 @@ impl Plan for Backtracker {
 
     fn shard_of(&self, piece: u64, _first_unit: u64, shards: u64) -> u64 {
         deal(piece, shards)
+    }
+
+    fn memory_needed(&self, threads: usize) -> u64 {
+        BASE_BYTES + threads as u64 * WORKER_BYTES
     }
 
     fn count(&self, todo: &UnitSet, means: &Means, crew: &Crew) -> Result<(), Error> {

@@ -136,6 +136,11 @@ impl Plan for Checkerboard {
         BASE_BYTES + needs.max().unwrap_or(0)
     }
 
+    fn check_memory(&self, threads: usize, budget: u64) -> Result<(), Error> {
+        let needed = self.memory_needed(threads);
+        if needed <= budget { Ok(()) } else { Err(Error::Memory { needed, budget }) }
+    }
+
     fn count(&self, todo: &UnitSet, means: &Means, crew: &Crew) -> Result<(), Error> {
         self.check_memory(crew.size(), means.memory)?;
         let context =

@@ -11,6 +11,7 @@ mod output;
 mod stop;
 mod table;
 mod values;
+mod verdict;
 
 use std::ffi::OsString;
 use std::process::ExitCode;

@@ -29,9 +29,12 @@ pub(crate) trait Plan: Send + Sync {
     /// Which of `shards`, from 0, counts the piece of that number and first unit.
     fn shard_of(&self, piece: u64, first_unit: u64, shards: u64) -> u64;
 
-    /// The least memory budget that `threads` workers can count in.
-    fn memory_needed(&self, _threads: usize) -> u64 {
-        0
+    /// The bytes that `threads` workers need at least.
+    fn memory_needed(&self, threads: usize) -> u64;
+
+    /// Refuses a budget that is too small, if the engine keeps to one.
+    fn check_memory(&self, _threads: usize, _budget: u64) -> Result<(), Error> {
+        Ok(())
     }
 
     /// Counts every unit of `todo`, and reports each to the crew.
@@ -52,11 +55,6 @@ pub(crate) trait Plan: Send + Sync {
 
     fn whole_weight(&self) -> f64 {
         self.weight_before(self.units())
-    }
-
-    fn check_memory(&self, threads: usize, budget: u64) -> Result<(), Error> {
-        let needed = self.memory_needed(threads);
-        if needed <= budget { Ok(()) } else { Err(Error::Memory { needed, budget }) }
     }
 
     fn weight_of(&self, units: &UnitSet) -> f64 {

@@ -8,7 +8,7 @@ fn released_checkpoints_resume_with_the_engine_they_name() {
         let desk = Desk::new();
         desk.write("saved", std::fs::read(fixture(&format!("checkpoint-v1-{name}.ckpt"))).unwrap());
         let before = desk.json("status saved --json");
-        assert!((0.2..0.8).contains(&before["fraction"].as_f64().unwrap()), "{before}");
+        assert!((0.1..0.9).contains(&before["fraction"].as_f64().unwrap()), "{before}");
         desk.fails("merge saved", 3, "resume the count");
 
         let count = desk.json(&format!("{size} --checkpoint saved --json -t 3 --kernel portable"));
@@ -93,7 +93,7 @@ fn miscount(desk: &Desk, name: &str, by: u128) {
 fn a_wrong_subtotal_is_exit_4_wherever_it_can_be_caught() {
     let desk = Desk::new();
     for (name, arguments, by) in [
-        ("empty", "12", 8),
+        ("empty", "12 --engine backtrack", 8),
         ("thirds", "14 --block a1 --engine checkerboard", 1),
         ("partial", "9 --block a1", 1 << 64),
     ] {

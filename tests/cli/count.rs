@@ -79,6 +79,7 @@ fn bad_usage_is_one_clear_message() {
         desk.fails(arguments, 2, reason);
     }
     assert_eq!(desk.files(), 0);
+    assert_eq!(desk.run("28 --memory 1M").err.lines().count(), 1);
 }
 
 #[test]

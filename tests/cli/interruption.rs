@@ -4,25 +4,35 @@ use std::time::Duration;
 
 use crate::{Desk, Ran, finish};
 
-/// Starts a command, and waits until `is_under_way` shows that it handles signals.
-fn start(desk: &Desk, arguments: &str, is_under_way: impl Fn() -> bool) -> Child {
-    let mut child = desk.command(arguments).spawn().unwrap();
-    while !is_under_way() {
-        assert!(child.try_wait().unwrap().is_none(), "{:?}", finish(child));
-        sleep(Duration::from_millis(10));
+/// A command that would run for hours, so a test that fails must not leave it behind.
+struct Running(Option<Child>);
+
+impl Running {
+    /// Waits until `is_under_way` shows that the command handles signals.
+    fn start(desk: &Desk, arguments: &str, is_under_way: impl Fn() -> bool) -> Self {
+        let mut running = Self(Some(desk.command(arguments).spawn().unwrap()));
+        while !is_under_way() {
+            if let Some(ended) = running.0.take_if(|child| child.try_wait().unwrap().is_some()) {
+                panic!("{:?}", finish(ended));
+            }
+            sleep(Duration::from_millis(10));
+        }
+        running
     }
-    child
+
+    fn signal(mut self, name: &str) -> Ran {
+        let kill = format!("kill -s {name} {}", self.0.as_ref().unwrap().id());
+        assert!(Command::new("bash").args(["-c", &kill]).status().unwrap().success());
+        finish(self.0.take().unwrap())
+    }
 }
 
-fn signal(child: Child, name: &str) -> Ran {
-    assert!(
-        Command::new("bash")
-            .args(["-c", &format!("kill -{name} {}", child.id())])
-            .status()
-            .unwrap()
-            .success()
-    );
-    finish(child)
+impl Drop for Running {
+    fn drop(&mut self) {
+        if let Some(child) = &mut self.0 {
+            let _ = child.kill().and_then(|()| child.wait());
+        }
+    }
 }
 
 fn fraction(desk: &Desk) -> f64 {
@@ -34,10 +44,10 @@ fn fraction(desk: &Desk) -> f64 {
 fn signals_save_and_say_how_to_resume() {
     for (name, code) in [("INT", 130), ("TERM", 143)] {
         let desk = Desk::new();
-        let child = start(&desk, "23 -t 1 --checkpoint file", || fraction(&desk) > 0.0);
+        let child = Running::start(&desk, "23 -t 1 --checkpoint file", || fraction(&desk) > 0.0);
         desk.fails("23 --checkpoint file", 2, "another process");
         desk.fails("drop file --damaged", 2, "another process");
-        let (before, ran) = (fraction(&desk), signal(child, name));
+        let (before, ran) = (fraction(&desk), child.signal(name));
         assert!(
             ran.code == code && ran.out.is_empty() && ran.err.contains("same command to resume"),
             "{ran:?}"
@@ -51,10 +61,10 @@ fn signals_save_and_say_how_to_resume() {
 fn the_largest_board_can_be_stopped() {
     for engine in ["backtrack", "checkerboard"] {
         let desk = Desk::new();
-        let arguments = format!("32 --engine {engine} -t 2 --memory 64G --checkpoint file");
-        let child = start(&desk, &arguments, || desk.path("file").exists());
+        let arguments = format!("32 --engine {engine} -t 2 --memory 8G --checkpoint file");
+        let child = Running::start(&desk, &arguments, || desk.path("file").exists());
         sleep(Duration::from_millis(300));
-        assert_eq!(signal(child, "INT").code, 130);
+        assert_eq!(child.signal("INT").code, 130);
     }
 }
 
@@ -62,19 +72,20 @@ fn the_largest_board_can_be_stopped() {
 fn an_interrupted_listing_leaves_the_old_file_and_no_draft() {
     let desk = Desk::new();
     desk.write("out", "old");
-    let child = start(&desk, "list 28 -o out", || desk.files() == 2);
-    assert_eq!((signal(child, "INT").code, desk.read("out"), desk.files()), (130, "old".into(), 1));
+    let child = Running::start(&desk, "list 28 -o out", || desk.files() == 2);
+    assert_eq!((child.signal("INT").code, desk.read("out"), desk.files()), (130, "old".into(), 1));
 }
 
 #[test]
 fn an_interrupted_benchmark_keeps_its_rows() {
     let desk = Desk::new();
-    let child =
-        start(&desk, "bench --workload scalar -t 1 --runs 1000 --json --plot plot.svg", || {
-            desk.files() == 1
-        });
+    let child = Running::start(
+        &desk,
+        "bench --workload scalar -t 1 --runs 1000 --json --plot plot.svg",
+        || desk.files() == 1,
+    );
     sleep(Duration::from_secs(6));
-    let ran = signal(child, "INT");
+    let ran = child.signal("INT");
     let report: serde_json::Value = serde_json::from_str(&ran.out).unwrap();
     assert_eq!(
         (ran.code, &report["complete"], &report["results"][0]["workload"]),

@@ -14,8 +14,10 @@ use crate::cli::options::{Givens, Resources, Strategy, Voice};
 use crate::cli::output::{names_folder, print, print_json};
 use crate::cli::stop::Stop;
 use crate::cli::values::{self, ShardChoice, Sizes, plural, show_time};
+use crate::cli::verdict::Verdict;
 use crate::count::Job;
-use crate::{Board, Counter, Engine, Progress, memory, published};
+use crate::run::Method;
+use crate::{Board, Counter, Engine, Progress, memory};
 
 /// A count expected to take longer than this deserves a checkpoint.
 const LONG_SECONDS: f64 = 600.0;
@@ -175,13 +177,11 @@ impl Args {
     }
 
     fn count_in_memory(&self, job: Job, counter: &Counter, stop: &Stop) -> Outcome<Answer> {
-        let threads = rayon::current_num_threads() as f64;
-        // No small board takes that long, and it should not wait for a plan to be weighed.
-        if job.board.size() > 18
-            && job.plan().whole_weight() / threads > LONG_SECONDS
-            && !self.by_column
-        {
-            self.voice.note("hint: this may take over ten minutes; with --checkpoint FILE it can be stopped and resumed");
+        if !self.by_column && is_long(&job, counter)? {
+            self.voice.note(
+                "hint: this may take over ten minutes; \
+                 with --checkpoint FILE it can be stopped and resumed",
+            );
         }
         let noun = if self.by_column { "columns" } else { units_noun(&job) };
         let meter = Meter::start(self.voice, noun, Progress::default());
@@ -279,28 +279,13 @@ pub fn units_noun(job: &Job) -> &'static str {
     if job.engine() == Engine::Backtrack { "subtrees" } else { "units" }
 }
 
-/// How a result stands to the published ones. One that differs from the OEIS never gets this far.
-pub struct Verdict {
-    pub matches: Option<bool>,
-    pub text: &'static str,
-}
-
-impl Verdict {
-    pub fn new(job: &Job, solutions: u128, is_unique: bool, voice: Voice) -> Self {
-        let (size, is_empty) = (job.board.size(), job.board.is_empty());
-        let (matches, text) = match published::announced(size).filter(|_| is_empty && !is_unique) {
-            Some(announced) if announced == solutions => {
-                (Some(true), "matches the announced value")
-            }
-            Some(announced) => {
-                voice.warn(format_args!("this differs from {announced}, announced in 2026 for n = {size}; try `queens merge --recheck`"));
-                (Some(false), "differs from the announced value")
-            }
-            None if is_empty && published::total(size).is_some() => {
-                (Some(true), "matches the published value")
-            }
-            None => (None, "no published value to compare with"),
-        };
-        Self { matches, text }
+/// Whether a count deserves a checkpoint. One that cannot start is refused first.
+fn is_long(job: &Job, counter: &Counter) -> Outcome<bool> {
+    // No small board takes that long, and it should not wait for a plan to be weighed.
+    if job.board.size() <= 18 {
+        return Ok(false);
     }
+    let (plan, threads) = (job.plan(), rayon::current_num_threads());
+    plan.check_memory(threads, counter.means(Method::Fastest)?.memory)?;
+    Ok(plan.whole_weight() / threads as f64 > LONG_SECONDS)
 }

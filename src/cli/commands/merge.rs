@@ -8,7 +8,6 @@ use std::time::SystemTime;
 use oorandom::Rand64;
 use serde::Serialize;
 
-use super::count::Verdict;
 use super::status::survey;
 use crate::checkpoint::Survey;
 use crate::cli::failure::{Failure, Outcome, refuse_any};
@@ -16,6 +15,7 @@ use crate::cli::meter::Meter;
 use crate::cli::options::{Resources, Voice};
 use crate::cli::output::{print, print_json};
 use crate::cli::values::{plural, show_runs, show_time};
+use crate::cli::verdict::Verdict;
 use crate::run::{self, Finished, Method};
 use crate::{Cancel, Counter, Progress};
 

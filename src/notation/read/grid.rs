@@ -42,44 +42,16 @@ impl Row {
     /// The rows in a record, less any labels at its ends. `labelled_width` is the number of
     /// column labels above, which tells a label of 0 or 1 from a square.
     pub fn all(record: &Record, labelled_width: Option<usize>) -> Parsed<Vec<Self>> {
-        let mut words: Vec<Word> = record.words().collect();
-        let is_number = |word: &Word| integer(word.text).is_some();
-        let is_matrix = words.iter().all(is_number);
-        let is_label = |word: &Word, words: &[Word]| match is_matrix {
-            true => labelled_width.is_some_and(|width| words.len() > width),
-            false => {
-                is_number(word)
-                    && words.len() > 1
-                    && !words
-                        .iter()
-                        .any(|word| word.text == "0" && words.len() > 2 && words[1].text == "0")
-            }
-        };
-        if is_label(&words[0], &words) {
-            words.remove(0);
-            words.pop_if(|last| {
-                is_number(last)
-                    && record.word(0).text == last.text
-                    && labelled_width.map_or(!is_matrix, |width| record.len() == width + 2)
-            });
-        } else if !is_matrix
-            && words.len() > 1
-            && words.iter().filter(|word| is_number(word)).count() == 1
-        {
-            words.pop_if(|last| is_number(last));
-        }
-
+        let all: Vec<Word> = record.words().collect();
+        let words = without_labels(&all, labelled_width);
         if words.iter().all(|word| word.text.len() == 1) {
-            Ok(vec![Self::new(&words, false)?])
-        } else if is_matrix && words.iter().all(|word| word.text.contains('.')) {
+            Ok(vec![Self::new(words, false)?])
+        } else if words.iter().all(|word| is_number(word) && word.text.contains('.')) {
+            // A matrix of floats, like "0.0 1.0".
             let cell =
                 |word: &Word| if integer(word.text) == Some(0) { Cell::Empty } else { Cell::Queen };
-            Ok(vec![Self {
-                place: words[0].place,
-                cells: words.iter().map(cell).collect(),
-                filler: None,
-                is_doubtful: false,
-            }])
+            let cells = words.iter().map(cell).collect();
+            Ok(vec![Self { place: words[0].place, cells, filler: None, is_doubtful: false }])
         } else {
             words.chunks(1).map(|word| Self::new(word, true)).collect()
         }
@@ -109,6 +81,33 @@ impl Row {
                 .any(|&stroke| text.chars().all(|symbol| symbol == stroke));
         let filler = text.chars().find(|&symbol| Cell::of(symbol) == Some(Cell::Empty));
         Ok(Self { place: words[0].place, cells, filler, is_doubtful })
+    }
+}
+
+fn is_number(word: &Word) -> bool {
+    integer(word.text).is_some()
+}
+
+/// Drops a row's number from its start, its end or both.
+fn without_labels<'a>(words: &'a [Word<'a>], labelled_width: Option<usize>) -> &'a [Word<'a>] {
+    let [first, .., last] = words else { return words };
+    let (is_matrix, len) = (words.iter().all(is_number), words.len());
+    // Among numbers, or where zeros stand for empty squares, only the width tells a label.
+    let is_labelled = match is_matrix || words[1..].iter().any(|word| word.text == "0") {
+        true => labelled_width.is_some_and(|width| len > width),
+        false => true,
+    };
+    if is_labelled && is_number(first) {
+        let has_room = labelled_width.map_or(!is_matrix, |width| len == width + 2);
+        let is_repeated = len > 2 && has_room && first.text == last.text;
+        &words[1..len - usize::from(is_repeated)]
+    } else if is_labelled
+        && is_number(last)
+        && words.iter().filter(|word| is_number(word)).count() == 1
+    {
+        &words[..len - 1]
+    } else {
+        words
     }
 }
 

@@ -64,17 +64,21 @@ pub(super) fn is_rule(line: &str) -> bool {
 pub(super) fn without_label(line: &str) -> Option<String> {
     let end = line.find([':', '=', ')', '.'])?;
     let (label, mark, rest) = (&line[..end], line.as_bytes()[end], &line[end + 1..]);
+    // A dot that stands apart from the number is a square.
+    let number = if mark == b'.' { label.trim_start() } else { label.trim() };
     let is_numbered =
-        integer(label.trim().trim_start_matches('#')).is_some() && rest.starts_with([' ', '\t']);
+        integer(number.trim_start_matches('#')).is_some() && rest.starts_with([' ', '\t']);
     let is_named = matches!(mark, b':' | b'=')
         && label.contains(char::is_alphabetic)
         && !label.contains(words::is_opening);
-    let is_one_number =
-        words::split(rest).count() == 1 && words::split(rest).all(|word| integer(word).is_some());
-    let has_data = words::split(rest)
-        .next()
-        .is_some_and(|first| is_data(first) && !first.ends_with('.') || is_mostly_squares(first));
-    ((is_numbered || is_named) && has_data && !is_one_number && !is_title(rest))
+    if !is_numbered && !is_named {
+        return None;
+    }
+    let mut words = words::split(rest);
+    let first = words.next()?;
+    // Like "Total: 92".
+    let is_figure = words.next().is_none() && integer(first).is_some();
+    (is_data(first) && !is_figure && !is_title(rest))
         .then(|| " ".repeat(label.chars().count() + 1) + rest)
 }
 
@@ -86,15 +90,9 @@ pub(super) fn fields(line: &str) -> Option<Vec<Cell>> {
         _ => line,
     };
     let mut fields = line.split(delimiter).map(|field| field.trim_matches([' ', '"'])).peekable();
-    if delimiter != '|' {
-        fields.next_if(|label| {
-            integer(label).is_some()
-                && !line
-                    .trim_matches(|character: char| {
-                        character.is_ascii_digit() || character == delimiter
-                    })
-                    .is_empty()
-        });
+    let has_symbols = line.contains(|symbol: char| !symbol.is_ascii_digit() && symbol != delimiter);
+    if delimiter != '|' && has_symbols {
+        fields.next_if(|label| integer(label).is_some());
     }
     let cell = |field: &str| match field.as_bytes() {
         [] => Some(Cell::Empty),

@@ -181,64 +181,47 @@ impl Reader {
     }
 
     fn interpret(&mut self, record: &Record) -> Parsed<()> {
-        let texts = || record.words().map(|word| word.text);
-        let is_alphabet = record.len() > 1
-            && texts()
-                .zip('a'..='z')
-                .filter(|(word, letter)| {
-                    word.len() == 1 && word.to_ascii_lowercase().starts_with(*letter)
-                })
-                .count()
-                == record.len();
-        let placement = if is_alphabet {
+        let is_square = |text: &str| algebraic_square(text).is_some() && !text.contains('.');
+        let placement = if is_alphabet(record) {
             return self.labels(record.len(), None);
         } else if is_fen(record.word(0).text) {
             one_line::fen(record)?
-        } else if texts().any(|word| algebraic_square(word).is_some() && !word.contains('.'))
-            && !self.grid.is_begun()
-        {
+        } else if record.texts().any(is_square) && !self.grid.is_begun() {
             one_line::algebraic(record, self.purpose)?
-        } else if texts().all(|word| integer(word).is_some()) && !self.is_matrix_row(record) {
+        } else if record.texts().all(|text| integer(text).is_some()) && !self.is_matrix_row(record)
+        {
             let placement = self.columns(record)?;
             if placement.queens.iter().all(|queen| queen.row == queen.column) {
                 return self.labels(placement.size, Some(placement));
             }
             placement
         } else {
-            if let Some(stray) =
-                record.words().find(|word| integer(word.text).is_none()).filter(|_| {
-                    2 * texts().filter(|word| integer(word) > Some(1)).count()
-                        >= record.len().max(3)
-                })
-            {
-                return Err(stray
-                    .place
-                    .error(format!("'{:.20}' is not a column number", stray.text)));
-            }
-            let width = self.counting_up.as_ref().map(|labels| labels.size).or(self.labelled_width);
-            return Row::all(record, width)?.into_iter().try_for_each(|row| self.row(row));
+            one_line::refuse_mistyped_columns(record)?;
+            let rows = Row::all(record, self.width_of_labels())?;
+            return rows.into_iter().try_for_each(|row| self.row(row));
         };
         self.end_drawing()?;
         self.ready.push(placement);
         Ok(())
     }
 
+    /// How many column labels stand, or may stand, over the next row.
+    fn width_of_labels(&self) -> Option<usize> {
+        self.counting_up.as_ref().map(|labels| labels.size).or(self.labelled_width)
+    }
+
     /// Whether a record of numbers is zeros and ones that stand for squares.
     fn is_matrix_row(&self, record: &Record) -> bool {
-        let is_bit = |word: words::Word| integer(word.text) <= Some(1);
-        let width = self.counting_up.as_ref().map(|labels| labels.size).or(self.labelled_width);
-        match record.len() {
-            1 => {
-                record.word(0).text.len() > 1
-                    && record.word(0).text.bytes().all(|digit| b"01".contains(&digit))
-            }
-            len if width.is_some_and(|width| len > width) => {
-                record.words().skip(1).take(width.unwrap_or(0)).all(is_bit) && width > Some(1)
+        let is_bit = |text: &str| integer(text) <= Some(1);
+        let first = record.word(0).text;
+        match (record.len(), self.width_of_labels()) {
+            (1, _) => first.len() > 1 && first.bytes().all(|digit| b"01".contains(&digit)),
+            (len, Some(width)) if len > width => {
+                width > 1 && record.texts().skip(1).take(width).all(is_bit)
             }
             _ => {
-                record.words().all(is_bit)
-                    && (self.grid.is_begun()
-                        || record.words().any(|word| integer(word.text) == Some(0)))
+                let has_zero = record.texts().any(|text| integer(text) == Some(0));
+                record.texts().all(is_bit) && (has_zero || self.grid.is_begun())
             }
         }
     }
@@ -318,4 +301,10 @@ impl Reader {
         self.labelled_width = None;
         Ok(())
     }
+}
+
+/// Whether a record is the column labels "a b c d".
+fn is_alphabet(record: &Record) -> bool {
+    let is_letter = |(text, letter): (&str, u8)| text.as_bytes().eq_ignore_ascii_case(&[letter]);
+    (2..=super::FILES).contains(&record.len()) && record.texts().zip(b'a'..).all(is_letter)
 }

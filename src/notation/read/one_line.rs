@@ -69,6 +69,17 @@ pub(super) fn columns(record: &Record, purpose: Purpose) -> Parsed<Placement> {
     Ok(Placement { place: first.place, size, queens, blocked: Vec::new() })
 }
 
+/// A record that is mostly column numbers is a list with a slip in it, and no drawn row.
+pub(super) fn refuse_mistyped_columns(record: &Record) -> Parsed<()> {
+    let numbers = record.texts().filter(|text| integer(text) > Some(1)).count();
+    match record.words().find(|word| integer(word.text).is_none()) {
+        Some(Word { text, place }) if 2 * numbers >= record.len().max(3) => {
+            Err(place.error(format!("'{text:.20}' is not a column number")))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// Squares like "b4". Ranks count from the bottom, so their rows depend on the board's size.
 pub(super) fn algebraic(record: &Record, purpose: Purpose) -> Parsed<Placement> {
     let square = |word: Word| match algebraic_square(word.text) {

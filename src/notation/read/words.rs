@@ -119,6 +119,10 @@ impl Record {
         (0..self.len()).map(|index| self.word(index))
     }
 
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.words().map(|word| word.text)
+    }
+
     pub fn clear(&mut self) {
         self.text.clear();
         self.words.clear();
