@@ -2,10 +2,12 @@
 //!
 //! Every solution has one queen on each edge (a corner serves two). A symmetry of the board maps
 //! the solutions with one such frame onto those with another, so it is enough to count one frame
-//! of each orbit and multiply by the orbit's size.
+//! of each orbit and multiply by the orbit's size. The one counted is the quickest to search.
 
-use crate::Square;
+use std::cmp::Reverse;
+
 use crate::search::Position;
+use crate::{Square, bits};
 
 /// Where the queens stand along the four edges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,18 +37,13 @@ impl Edges {
         }
     }
 
-    /// The size of the orbit, if these edges are its greatest member.
-    fn orbit_if_greatest(self, last: u8) -> Option<u8> {
-        let (mut image, mut fixed) = (self, 0);
-        // The two reflections in turn visit all eight symmetries.
-        for step in 0..8 {
+    /// The two reflections in turn visit all eight symmetries.
+    fn images(self, last: u8) -> [Self; 8] {
+        let mut image = self;
+        std::array::from_fn(|step| {
             image = if step % 2 == 0 { image.mirrored(last) } else { image.transposed() };
-            if image > self {
-                return None;
-            }
-            fixed += u8::from(image == self);
-        }
-        Some(8 / fixed)
+            image
+        })
     }
 }
 
@@ -59,23 +56,50 @@ pub(super) struct Frame {
 }
 
 impl Frame {
-    /// The frames of a board of two or more rows whose top queen stands in `top_column`.
-    pub fn all(size: usize, top_column: usize) -> Vec<Self> {
-        let (last, top_column) = (size as u8 - 1, top_column as u8);
-        // Some symmetry takes any edge queen to the top, so none may stand nearer a corner.
-        let places = last - top_column..=top_column;
-        let mut frames = Vec::new();
-        for bottom_column in places.clone() {
-            for left_row in places.clone() {
-                for right_row in places.clone() {
-                    let edges = Edges { top_column, bottom_column, left_row, right_row };
-                    let frame = |orbit| Self { edges, last, orbit };
-                    frames
-                        .extend(edges.orbit_if_greatest(last).map(frame).filter(Self::is_peaceful));
+    /// A frame from each orbit on a board of two or more rows, by the column of its top queen.
+    pub fn by_top_column(size: usize) -> Vec<Vec<Self>> {
+        let (last, mut frames) = (size as u8 - 1, vec![Vec::new(); size]);
+        for top_column in 0..=last {
+            // Each orbit is met at its greatest member, where no queen is nearer a corner.
+            let places = last - top_column..=top_column;
+            for bottom_column in places.clone() {
+                for left_row in places.clone() {
+                    for right_row in places.clone() {
+                        let edges = Edges { top_column, bottom_column, left_row, right_row };
+                        if let Some(frame) = Self::for_orbit_of(edges, last) {
+                            frames[usize::from(frame.edges.top_column)].push(frame);
+                        }
+                    }
                 }
             }
         }
         frames
+    }
+
+    fn for_orbit_of(greatest: Edges, last: u8) -> Option<Self> {
+        let images = greatest.images(last);
+        let orbit = 8 / images.iter().filter(|&&image| image == greatest).count() as u8;
+        let frame = |edges| Self { edges, last, orbit };
+        if images.iter().any(|&image| image > greatest) || !frame(greatest).is_peaceful() {
+            return None;
+        }
+        // Images come in mirrored pairs, whose searches are alike.
+        let unlike = [[7, 0], [1, 2], [3, 4], [5, 6]].map(|[a, b]| images[a].max(images[b]));
+        unlike.map(frame).into_iter().min_by_key(|frame| (frame.breadth(), Reverse(frame.edges)))
+    }
+
+    /// The open squares of the rows left to fill, each counted once for its own row and for each
+    /// below. A search that is hemmed in early has the fewest dead ends.
+    fn breadth(&self) -> usize {
+        let (queens, size) = (self.queens(), usize::from(self.last) + 1);
+        let taken = queens.iter().fold(0, |rows, queen| rows | 1 << queen.row);
+        let open_in = |row| {
+            bits::len(
+                queens.iter().fold(bits::first(size), |open, queen| open & !queen.attacks_in(row)),
+            )
+        };
+        let rows = bits::first(size) & !taken;
+        bits::members(rows).map(|row| open_in(row) * bits::len(rows >> row)).sum()
     }
 
     fn queens(&self) -> [Square; 4] {

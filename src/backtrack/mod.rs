@@ -58,9 +58,7 @@ impl Backtracker {
     pub fn new(board: &Board, symmetry: Symmetry, depth: usize) -> Self {
         let size = board.size();
         let shortcut = match symmetry {
-            Symmetry::Full if size > 1 => {
-                Shortcut::Frames((0..size).map(|column| Frame::all(size, column)).collect())
-            }
+            Symmetry::Full if size > 1 => Shortcut::Frames(Frame::by_top_column(size)),
             Symmetry::Mirror if size > 1 => Shortcut::Mirror(size),
             _ => Shortcut::None,
         };
