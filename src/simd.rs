@@ -122,6 +122,69 @@ pub(crate) fn population<S: Simd>(mask: impl SimdMask<S>) -> usize {
     mask.to_bitmask().count_ones() as usize
 }
 
+/// Moves each vector's chosen lanes to its front. What the other lanes then hold is arbitrary.
+#[inline(always)]
+pub(crate) fn packed<S: Simd, V: SimdBase<S>, const N: usize>(
+    simd: S,
+    mut vectors: [V; N],
+    chosen: V::Mask,
+) -> [V; N] {
+    // The portable operation also clears the other lanes, which on AVX2 triples its cost.
+    #[cfg(target_arch = "x86_64")]
+    if let (32, Some(avx2)) = (size_of::<V>(), simd.level().as_avx2()) {
+        use std::arch::x86_64::{__m256i, _mm256_permutevar8x32_epi32};
+
+        use fearless_simd::{u8x32, u32x8};
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn permute(avx2: Avx2, vector: __m256i, order: __m256i) -> __m256i {
+                _mm256_permutevar8x32_epi32(vector, order)
+            }
+        );
+        let orders = const { &packing_orders(V::LEN) };
+        let order = u32x8::load_array_ref(avx2, &orders.0[chosen.to_bitmask() as usize % 256]);
+        for vector in &mut vectors {
+            let mut bytes = vector.to_bytes();
+            let permuted =
+                permute(avx2, u8x32::from_slice(avx2, bytes.as_slice()).into(), order.into());
+            u8x32::simd_from(avx2, permuted).store_slice(bytes.as_mut_slice());
+            *vector = V::from_bytes(bytes);
+        }
+        return vectors;
+    }
+    for vector in &mut vectors {
+        *vector = vector.compress(chosen);
+    }
+    vectors
+}
+
+#[repr(align(32))]
+struct Orders([[u32; 8]; 256]);
+
+/// For each choice among `lanes` lanes, the 32-bit words that they consist of.
+const fn packing_orders(lanes: usize) -> Orders {
+    let (mut orders, mut choice) = ([[0; 8]; 256], 0);
+    while choice < 256 {
+        let (mut word, mut len) = (0, 0);
+        while word < 8 {
+            if lanes <= 8 && choice >> (word * lanes / 8) & 1 == 1 {
+                orders[choice][len] = word as u32;
+                len += 1;
+            }
+            word += 1;
+        }
+        choice += 1;
+    }
+    Orders(orders)
+}
+
+/// Which bit is set in each lane, if just one is: its exponent as a float, whose bias is 127.
+#[inline(always)]
+pub(crate) fn bit_index<S: Simd>(bit: S::u32s) -> S::u32s {
+    let float: S::f32s = bit.bitcast::<S::i32s>().to_float();
+    ((float.bitcast::<S::u32s>() >> 23) + 1) & 31
+}
+
 /// Transposes a square of `N` vectors of `N` lanes, by perfect shuffles.
 #[inline(always)]
 pub(crate) fn transposed<S: Simd, V: SimdBase<S>, const N: usize>(mut rows: [V; N]) -> [V; N] {
@@ -134,9 +197,15 @@ pub(crate) fn transposed<S: Simd, V: SimdBase<S>, const N: usize>(mut rows: [V; 
     rows
 }
 
-/// Asks for `value` to be brought into the cache. Only x86 has a stable way to.
+/// Whether one instruction counts the bits in each byte.
 #[inline(always)]
-pub(crate) fn prefetch<S: Simd, T>(simd: S, value: &T) {
+pub(crate) fn counts_bits_natively<S: Simd>(_: S) -> bool {
+    cfg!(target_arch = "aarch64") || S::u8s::LEN == 64
+}
+
+/// Asks for what is at `address` to be brought into the cache. Only x86 has a stable way to.
+#[inline(always)]
+pub(crate) fn prefetch<S: Simd, T>(simd: S, address: *const T) {
     #[cfg(target_arch = "x86_64")]
     if let Some(sse2) = simd.level().as_sse2() {
         fearless_simd::kernel!(
@@ -146,7 +215,7 @@ pub(crate) fn prefetch<S: Simd, T>(simd: S, value: &T) {
                 _mm_prefetch::<_MM_HINT_T1>(address);
             }
         );
-        prefetch(sse2, std::ptr::from_ref(value).cast());
+        prefetch(sse2, address.cast());
     }
-    let _ = (simd, value);
+    let _ = (simd, address);
 }

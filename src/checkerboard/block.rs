@@ -4,6 +4,7 @@
 //! each placement. From a block, [`Tables`] works out for every two squares in a pair of rows the
 //! lanes that neither attacks. One look-up for each two queens then tests a whole placement.
 
+use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
@@ -13,8 +14,8 @@ use crate::bits;
 pub(super) const LANES: usize = 512;
 
 /// One bit for each lane of a block.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(align(64))]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C, align(64))]
 pub(super) struct Plane(pub [u64; 8]);
 
 impl Plane {
@@ -79,13 +80,8 @@ impl Blocks {
 const TABLE: usize = 256 + 5;
 
 /// For each pair of rows and each two squares in them, the lanes of one block left unattacked.
-pub(super) struct Tables(Box<[[Plane; TABLE]; 8]>);
-
-impl Default for Tables {
-    fn default() -> Self {
-        Self(vec![[Plane::default(); TABLE]; 8].try_into().expect("the length is eight"))
-    }
-}
+#[derive(Zeroable)]
+pub(super) struct Tables([[Plane; TABLE]; 8]);
 
 impl Tables {
     /// Fills the entries that a placement can name if it keeps to `open` squares.
@@ -110,10 +106,13 @@ impl Tables {
 
     /// The lanes that share no diagonal with a placement of `PAIRS` bytes.
     #[inline(always)]
-    pub fn compatible<S: Simd, const PAIRS: usize>(&self, simd: S, placement: u64) -> u64x8<S> {
+    pub fn compatible<S: Simd, const PAIRS: usize>(&self, simd: S, placement: &u64) -> u64x8<S> {
+        // Loading each byte from memory takes fewer instructions than shifting it out.
+        let bytes: &[u8; 8] = bytemuck::must_cast_ref(placement);
         let mut lanes = u64x8::splat(simd, u64::MAX);
-        for pair in 0..PAIRS {
-            lanes &= self.0[pair][usize::from((placement >> (8 * pair)) as u8)].load(simd);
+        for (pair, table) in self.0.iter().enumerate().take(PAIRS) {
+            let byte = bytes[if cfg!(target_endian = "little") { pair } else { 7 - pair }];
+            lanes &= table[usize::from(byte)].load(simd);
         }
         lanes
     }

@@ -4,14 +4,14 @@
 //! eight placements of one cell, and a byte-wise population count tallies 64 slots at once.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u8x64};
+use fearless_simd::{u8x16, u8x64, u64x2, u64x8};
 
 use super::block::{LANES, Plane, Tables, with_pairs};
 use super::matrix::{Counter, Matrix};
 use super::placements::Stream;
 use super::sift::Visitor;
 use super::tree::Tree;
-use crate::simd::{transposed, vectorized};
+use crate::simd::{counts_bits_natively, transposed, vectorized};
 
 pub(super) const SLOT: usize = 8;
 const SLOTS: usize = LANES / SLOT;
@@ -57,15 +57,52 @@ fn tally<S: Simd, const PAIRS: usize>(
 ) -> bool {
     let mut peak = u8x64::splat(simd, 0);
     for (cell, out) in starts.windows(2).zip(tallies) {
-        let mut tally = u8x64::splat(simd, 0);
-        for &placement in &placements[cell[0]..cell[1]] {
-            let compatible = tables.compatible::<S, PAIRS>(simd, placement);
-            tally = tally.saturating_add(compatible.to_bytes().count_ones());
-        }
+        let tally = tally_cell::<S, PAIRS>(simd, tables, &placements[cell[0]..cell[1]]);
         peak = peak.max(tally);
-        out.0 = *fearless_simd::u64x8::from_bytes(tally);
+        out.0 = *u64x8::from_bytes(tally);
     }
     peak.simd_eq(u8::MAX).any_true()
+}
+
+/// Counts the pairs that one streamed cell makes in each slot, up to 255.
+#[inline(always)]
+fn tally_cell<S: Simd, const PAIRS: usize>(
+    simd: S,
+    tables: &Tables,
+    mut placements: &[u64],
+) -> u8x64<S> {
+    let mut tally = u8x64::splat(simd, 0);
+    // Where counting bits is slow, four results are first added lane by lane, in binary.
+    if !counts_bits_natively(simd) && placements.len() >= 12 {
+        let (quartets, rest) = placements.as_chunks::<4>();
+        let (mut ones, mut twos) = (u64x8::splat(simd, 0), u64x8::splat(simd, 0));
+        for quartet in quartets {
+            let mut carries = [twos; 2];
+            for (carry, [a, b]) in carries.iter_mut().zip(quartet.as_chunks().0) {
+                let a = tables.compatible::<S, PAIRS>(simd, a);
+                *carry = add_bits(&mut ones, [a, tables.compatible::<S, PAIRS>(simd, b)]);
+            }
+            tally = tally.saturating_add(add_bits(&mut twos, carries).to_bytes().count_ones());
+        }
+        for digit in [twos, ones] {
+            tally = tally.saturating_add(tally).saturating_add(digit.to_bytes().count_ones());
+        }
+        placements = rest;
+    }
+    for placement in placements {
+        let compatible = tables.compatible::<S, PAIRS>(simd, placement);
+        tally = tally.saturating_add(compatible.to_bytes().count_ones());
+    }
+    tally
+}
+
+/// A full adder for each lane. Returns the carries.
+#[inline(always)]
+fn add_bits<S: Simd>(sum: &mut u64x8<S>, [a, b]: [u64x8<S>; 2]) -> u64x8<S> {
+    let just_one = a ^ b;
+    let carries = a & b | just_one & *sum;
+    *sum ^= just_one;
+    carries
 }
 
 /// Turns the tallies so that each slot's lie side by side, and adds them to its cell's row.
@@ -81,7 +118,7 @@ fn add_strip<S: Simd, C: Counter>(
     for (quarter, cells) in slots.as_chunks::<STRIP>().0.iter().enumerate() {
         let mut square = [u8x16::splat(simd, 0); STRIP];
         for (row, tally) in square.iter_mut().zip(tallies) {
-            *row = fearless_simd::u64x2::from_slice(simd, &tally.0[2 * quarter..][..2]).to_bytes();
+            *row = u64x2::from_slice(simd, &tally.0[2 * quarter..][..2]).to_bytes();
         }
         for (&cell, tallies) in cells.iter().zip(&transposed(square)) {
             let counts = &mut counts[usize::from(cell) * stride..][..STRIP];

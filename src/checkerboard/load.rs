@@ -2,22 +2,20 @@
 //!
 //! Nothing here changes a subtotal, so all of it is free to be tuned.
 
+use fearless_simd::dispatch;
 use oorandom::Rand64;
 
 use super::class::{Class, Lines};
 use super::lattice::{Both, Colour, Lattice, Shade};
 use super::tiling::{GROUP, Tile};
-use crate::run::Method;
+use crate::run::{Means, Method};
 use crate::search::{Probe, pick};
+use crate::simd::counts_bits_natively;
 
 /// Room for lists that are longer than the class's average.
 const MARGIN: f64 = 1.5;
-/// A colour with more than this share of the queens is faster with the sparse kernel.
-const DENSE_UP_TO: f64 = 0.59;
-/// A band of this many keys has matrices that fit in the L2 cache.
-const CACHED_KEYS: usize = 200_000;
-/// Longer bands than this take too long to slice.
-const BAND_PLACEMENTS: f64 = 8e6;
+/// A band of this many keys has dense matrices that fit in the L2 cache.
+const CACHED_KEYS: usize = 130_000;
 /// A worker's tables, search stacks and thread stack.
 const WORKER_BYTES: f64 = 1e6;
 
@@ -26,6 +24,15 @@ const WORKER_BYTES: f64 = 1e6;
 struct Lists {
     streamed: f64,
     sliced: f64,
+}
+
+/// How one tile is to be counted.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tactics {
+    /// The colour to count with the sparse kernel, if either.
+    pub sparse_colour: Option<Shade>,
+    /// The pivots to slice together.
+    pub band: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -68,36 +75,38 @@ impl Load {
         1e-9 * (1.0 + 0.1 * growth * (mean(self.lists.black) + mean(self.lists.white)))
     }
 
-    /// The colour to count with the sparse kernel, if either. The more queens a colour has, the
-    /// rarer its compatible pairs are.
-    pub fn sparse_colour(&self, method: Method) -> Option<Shade> {
+    /// The best tactics whose band `fits` in memory, or else those with a band of one.
+    pub fn tactics(&self, tile: &Tile, means: &Means, fits: impl Fn(usize) -> bool) -> Tactics {
+        let sparse_colour = self.sparse_colour(means);
+        let keys_per_pivot = tile.even_columns.len() * tile.odd_columns.len();
+        let mut band = match (means.method, sparse_colour) {
+            // Never the same bands as the fastest way, which takes powers of two.
+            (Method::SecondOpinion, _) => 3,
+            // Each doubling deepens a sparse tree enough to spare a third of the tests.
+            (_, Some(_)) => GROUP,
+            (_, None) => 1 << (CACHED_KEYS / keys_per_pivot).clamp(4, GROUP).ilog2(),
+        };
+        while band > 1 && !fits(band) {
+            band /= 2;
+        }
+        Tactics { sparse_colour, band }
+    }
+
+    /// The more queens a colour has, the rarer its compatible pairs are: their share falls
+    /// exponentially with queens² / n. The thresholds are where the two kernels' timings cross.
+    fn sparse_colour(&self, means: &Means) -> Option<Shade> {
         let fuller =
             if self.queens.black >= self.queens.white { Shade::Black } else { Shade::White };
-        let is_rare = self.queens[fuller] as f64 > DENSE_UP_TO * self.size as f64;
+        let (queens, size) = (self.queens[fuller] as f64, self.size as f64);
+        let is_dense_cheap = dispatch!(means.vectors.level, simd => counts_bits_natively(simd));
+        let crowded = if is_dense_cheap { 8.0 } else { 7.3 };
+        let is_rare = queens > 0.59 * size || queens * queens > crowded * size;
         let Lists { streamed, sliced } = self.lists[fuller];
-        let is_sparse = match method {
+        let is_sparse = match means.method {
             Method::Fastest => is_rare,
             Method::SecondOpinion => !is_rare || streamed * sliced > 1e8,
         };
         is_sparse.then_some(fuller)
-    }
-
-    /// The pivots to slice together, memory allowing.
-    pub fn band(&self, tile: &Tile, method: Method) -> usize {
-        // Deeper trees repay some cache misses, the more so where a key takes many tests.
-        let keys = match (self.sparse_colour(method), self.seconds_per_key() > 1e-7) {
-            (None, false) => CACHED_KEYS,
-            (Some(_), false) => CACHED_KEYS * 5 / 2,
-            (_, true) => CACHED_KEYS * 6,
-        };
-        let by_cache = keys / (tile.even_columns.len() * tile.odd_columns.len());
-        let by_length = (BAND_PLACEMENTS / self.sliced_per_pivot(tile)) as usize;
-        let best = 1 << by_cache.min(by_length).clamp(1, GROUP).ilog2();
-        match method {
-            Method::Fastest => best,
-            // Never a power of two.
-            Method::SecondOpinion => 3,
-        }
     }
 
     fn sliced_per_pivot(&self, tile: &Tile) -> f64 {
@@ -107,14 +116,15 @@ impl Load {
             + (white.sliced + 4.0) * tile.even_columns.len() as f64
     }
 
-    /// The bytes that a tile takes once sliced: a bit for each diagonal, and the lane's cell.
-    pub fn tile_bytes(&self, tile: &Tile) -> u64 {
+    /// The bytes that some of a tile's pivots take once sliced: a bit for each diagonal, and the
+    /// lane's cell.
+    pub fn sliced_bytes(&self, tile: &Tile, pivots: usize) -> u64 {
         let per_lane = (2 * self.size + 1) as f64 / 8.0 + 2.2;
-        (MARGIN * per_lane * self.sliced_per_pivot(tile) * tile.pivots.len() as f64) as u64
+        (MARGIN * per_lane * self.sliced_per_pivot(tile) * pivots as f64) as u64
     }
 
-    /// The bytes that a worker takes to slice a band of this many pivots, and to count with it.
-    pub fn worker_bytes(&self, tile: &Tile, band: usize) -> u64 {
+    /// The bytes that a worker takes for each of its two tasks, with a band of this many pivots.
+    pub fn scratch(&self, tile: &Tile, band: usize) -> Scratch {
         let (evens, odds) = (tile.even_columns.len() as f64, tile.odd_columns.len() as f64);
         let band = band.min(tile.pivots.len()) as f64;
         // Ten bytes a lane, half of that again to sort them, and one list on its way in.
@@ -123,6 +133,30 @@ impl Load {
         let streaming =
             26.0 * (self.lists.black.streamed * evens + self.lists.white.streamed * odds);
         let matrices = 2.0 * 4.0 * band * (evens + 32.0) * (odds + 32.0);
-        (WORKER_BYTES + MARGIN * slicing.max(streaming) + matrices) as u64
+        Scratch {
+            slicing: (WORKER_BYTES + MARGIN * slicing) as u64,
+            counting: (WORKER_BYTES + MARGIN * streaming + matrices) as u64,
+        }
+    }
+}
+
+/// One worker's bytes.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Scratch {
+    slicing: u64,
+    counting: u64,
+}
+
+impl Scratch {
+    pub fn max(self, other: Self) -> Self {
+        Self {
+            slicing: self.slicing.max(other.slicing),
+            counting: self.counting.max(other.counting),
+        }
+    }
+
+    /// What all workers take at the peak. They slice first, one band each, and then count.
+    pub fn peak(self, workers: usize, bands: usize) -> u64 {
+        (workers.min(bands) as u64 * self.slicing).max(workers as u64 * self.counting)
     }
 }

@@ -131,7 +131,8 @@ impl Plan for Checkerboard {
         // A class's first tile is its largest.
         let needs = self.sections.iter().filter_map(|Section { tiling, load, .. }| {
             let tile = tiling.tiles_from(0).next()?;
-            Some(load.tile_bytes(&tile) + threads as u64 * load.worker_bytes(&tile, 1))
+            let scratch = load.scratch(&tile, 1).peak(threads, threads);
+            Some(load.sliced_bytes(&tile, tile.pivots.len()) + scratch)
         });
         BASE_BYTES + needs.max().unwrap_or(0)
     }
@@ -146,8 +147,8 @@ impl Plan for Checkerboard {
         let context =
             Context { colours: &self.colours, vectors: means.vectors, cancel: crew.cancel };
         let mut pending = self.assignments(todo).peekable();
-        let budget = means.memory - BASE_BYTES;
-        while let Some(stage) = Stage::take(&mut pending, budget, crew.size(), means.method) {
+        let means = &Means { memory: means.memory - BASE_BYTES, ..*means };
+        while let Some(stage) = Stage::take(&mut pending, means, crew.size()) {
             match means.method {
                 Method::Fastest => stage.count::<u16>(&context, crew)?,
                 Method::SecondOpinion => stage.count::<u32>(&context, crew)?,
@@ -167,7 +168,8 @@ impl Plan for Checkerboard {
         let todo = UnitSet::from(unit..unit + 1);
         let Assignment { tile, load, .. } =
             self.assignments(&todo).next().expect("the unit exists");
-        Ok(sample::seconds_per_unit(&context, &tile, load, random)? / self.weight(unit..unit + 1))
+        let seconds = sample::seconds_per_unit(&context, (&tile, load), means, random)?;
+        Ok(seconds / self.weight(unit..unit + 1))
     }
 }
 

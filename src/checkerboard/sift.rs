@@ -9,7 +9,7 @@ use super::block::Tables;
 use super::placements::{Layout, NIBBLES, Open, Placements, Stream};
 use super::tree::{Node, Tree};
 use crate::cancel::{Cancel, Stoppable};
-use crate::simd::{load, population, prefetch, store, vectorized};
+use crate::simd::{packed, population, prefetch, store, vectorized};
 
 /// What is done with the stream at each block.
 pub(super) trait Visitor {
@@ -20,14 +20,20 @@ pub(super) trait Visitor {
 }
 
 /// Scratch space for sifting.
-#[derive(Default)]
 pub(super) struct Sifter {
-    tables: Tables,
+    tables: Box<Tables>,
     /// What is left of the stream at each depth of the tree.
     levels: Vec<Level>,
 }
 
-#[derive(Default)]
+impl Default for Sifter {
+    fn default() -> Self {
+        // Each branch adds a diagonal that its lanes share, and a placement has at most 32.
+        Self { tables: bytemuck::zeroed_box(), levels: vec![Level::default(); 32] }
+    }
+}
+
+#[derive(Clone, Default)]
 struct Level {
     words: Vec<u64>,
     starts: Vec<usize>,
@@ -45,9 +51,7 @@ impl Sifter {
         visitor: &mut impl Visitor,
         cancel: &Cancel,
     ) -> Stoppable<()> {
-        // Each branch adds a diagonal that its lanes share, and a placement has at most 32.
-        self.levels.resize_with(32, Level::default);
-        let (layout, tables) = (&list.layout, &mut self.tables);
+        let (layout, tables) = (&list.layout, &mut *self.tables);
         let mut descent =
             Descent { simd, tree, layout, sieves: Sieve::all(layout), tables, visitor, cancel };
         descent.descend(&tree.root, list.leading(cells), layout.all_open(), &mut self.levels)
@@ -131,6 +135,24 @@ impl Sieve {
         ((difference - NIBBLES) & !difference & (NIBBLES << 3)).simd_eq(0)
     }
 
+    /// Appends those that pass to the first `kept` words, and returns the new length.
+    #[inline(always)]
+    fn keep<S: Simd, V: Visitor>(
+        &self,
+        simd: S,
+        placements: S::u64s,
+        words: &mut [u64],
+        kept: usize,
+        record: &mut (u32, u32),
+    ) -> usize {
+        let passes = self.passes::<S>(placements);
+        store(packed(simd, [placements], passes)[0], words, kept as u32 as usize);
+        if V::NEEDS_STARTS {
+            *record = (kept as u32, passes.to_bitmask() as u32);
+        }
+        kept + population(passes)
+    }
+
     /// Copies the placements that leave the diagonal free.
     #[inline(always)]
     fn sift<'a, S: Simd, V: Visitor>(self, simd: S, from: Stream, to: &'a mut Level) -> Stream<'a> {
@@ -148,16 +170,13 @@ impl Sieve {
             |lane| tail.get(lane).copied().unwrap_or(self.columns),
         );
         let (words, mut kept) = (&mut to.words[..], 0);
-        for (index, record) in to.kept[..=len / lanes].iter_mut().enumerate() {
-            let at = index * lanes;
-            let placements = if at + lanes <= whole.len() { load(simd, whole, at) } else { last };
-            let passes = self.passes::<S>(placements);
-            store(placements.compress(passes), words, kept);
-            if V::NEEDS_STARTS {
-                *record = (kept as u32, passes.to_bitmask() as u32);
-            }
-            kept += population(passes);
+        let vectors = whole.chunks_exact(lanes);
+        let (records, last_record) = to.kept.split_at_mut(vectors.len());
+        for (placements, record) in vectors.zip(records) {
+            kept =
+                self.keep::<S, V>(simd, S::u64s::from_slice(simd, placements), words, kept, record);
         }
+        kept = self.keep::<S, V>(simd, last, words, kept, &mut last_record[0]);
         to.starts.resize(if V::NEEDS_STARTS { from.starts.len() } else { 0 }, 0);
         for (sifted, start) in to.starts.iter_mut().zip(from.starts) {
             let (before, own) = to.kept[start / lanes];

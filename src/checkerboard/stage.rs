@@ -4,13 +4,13 @@
 //! even rows and streams it past each tile of the sheet; idle workers steal those tiles.
 
 use super::lattice::Both;
-use super::load::Load;
+use super::load::{Load, Scratch, Tactics};
 use super::matrix::Counter;
 use super::placements::Placements;
 use super::tiling::Tile;
 use super::worker::{Band, Context, Meeting, Sliced, Worker};
 use crate::cancel::Stoppable;
-use crate::run::{Crew, Method, PerWorker, UnitSet};
+use crate::run::{Crew, Means, PerWorker, UnitSet};
 
 /// With this many units for each worker, lists are reused well and the wait at a stage's end is
 /// negligible. More would only delay the first result.
@@ -27,9 +27,7 @@ pub(super) struct Assignment<'a> {
 }
 
 pub(super) struct Stage<'a> {
-    /// Each with the number of pivots in its bands.
-    tiles: Vec<(Assignment<'a>, usize)>,
-    method: Method,
+    tiles: Vec<(Assignment<'a>, Tactics)>,
 }
 
 /// A tile, ready to count with.
@@ -48,28 +46,28 @@ impl<'a> Stage<'a> {
     /// Takes the next stage off `pending`: at least one tile, if there is one.
     pub fn take(
         pending: &mut std::iter::Peekable<impl Iterator<Item = Assignment<'a>>>,
-        budget: u64,
+        means: &Means,
         workers: usize,
-        method: Method,
     ) -> Option<Self> {
-        let workers = workers as u64;
-        let (mut tiles, mut units, mut shared, mut per_worker) = (Vec::new(), 0, 0, 0);
+        let (mut tiles, mut units, mut bands) = (Vec::new(), 0, 0);
+        let (mut shared, mut scratch) = (0, Scratch::default());
         while let Some(Assignment { tile, load, rows, .. }) = pending.peek() {
-            let own = load.tile_bytes(tile);
-            let mut band = load.band(tile, method);
-            while band > 1 && own + workers * load.worker_bytes(tile, band) > budget {
-                band /= 2;
-            }
-            (shared, per_worker) = (shared + own, load.worker_bytes(tile, band).max(per_worker));
-            let is_full =
-                shared + workers * per_worker > budget || units >= UNITS_PER_WORKER * workers;
+            let pivots = tile.pivots.len();
+            let own = load.sliced_bytes(tile, pivots);
+            let tactics = load.tactics(tile, means, |band| {
+                own + load.scratch(tile, band).peak(workers, pivots.div_ceil(band)) <= means.memory
+            });
+            (shared, bands) = (shared + own, bands + pivots.div_ceil(tactics.band));
+            scratch = scratch.max(load.scratch(tile, tactics.band));
+            let is_full = shared + scratch.peak(workers, bands) > means.memory
+                || units >= UNITS_PER_WORKER * workers as u64;
             if is_full && !tiles.is_empty() {
                 break;
             }
             units += rows.len();
-            tiles.extend(pending.next().map(|assignment| (assignment, band)));
+            tiles.extend(pending.next().map(|assignment| (assignment, tactics)));
         }
-        (!tiles.is_empty()).then_some(Self { tiles, method })
+        (!tiles.is_empty()).then_some(Self { tiles })
     }
 
     pub fn count<C: Counter>(&self, context: &Context, crew: &Crew) -> Stoppable<()> {
@@ -90,15 +88,15 @@ impl<'a> Stage<'a> {
 
     /// Every band of every tile, with the index of its tile.
     pub fn bands(&'a self) -> Vec<(usize, Band<'a>)> {
-        let bands_of =
-            |(index, (Assignment { tile, .. }, band)): (usize, &'a (Assignment, usize))| {
-                tile.pivots.rchunks(*band).map(move |pivots| (index, Band { tile, pivots }))
-            };
+        let bands_of = |(index, (assignment, tactics)): (usize, &'a (Assignment, Tactics))| {
+            let tile = &assignment.tile;
+            tile.pivots.rchunks(tactics.band).map(move |pivots| (index, Band { tile, pivots }))
+        };
         self.tiles.iter().enumerate().flat_map(bands_of).collect()
     }
 
     pub fn slice_band(&self, context: &Context, (tile, band): (usize, Band)) -> Stoppable<Sliced> {
-        context.slice(band, self.tiles[tile].0.load.sparse_colour(self.method))
+        context.slice(band, self.tiles[tile].1.sparse_colour)
     }
 
     pub fn slice(&'a self, context: &Context, crew: &Crew) -> Stoppable<Vec<Ready<'a>>> {

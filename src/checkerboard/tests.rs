@@ -286,9 +286,10 @@ fn the_weights_of_all_tiles_cover_every_key_once() {
 fn keeps_256_workers_busy() {
     let (plan, cancel, mut worker) = (plan(21), &Cancel::new(), Worker::<u16>::default());
     let context = &Context { colours: &plan.colours, vectors: Vectors::widest(), cancel };
+    let means = &Means { memory: 64 << 30, ..means(context.vectors, Method::Fastest) };
     let todo = (0..plan.units()).into();
     let (mut pending, mut work, mut end) = (plan.assignments(&todo).peekable(), 0.0, 0.0);
-    while let Some(stage) = Stage::take(&mut pending, 64 << 30, 256, Method::Fastest) {
+    while let Some(stage) = Stage::take(&mut pending, means, 256) {
         let slice = |band| (testing::seconds(|| stage.slice_band(context, band)).0, Vec::new());
         let slicing = testing::simulate(256, stage.bands().into_iter().map(slice));
         let ready = stage.slice(context, &Crew::new(cancel, &|_| {})).unwrap();

@@ -79,7 +79,8 @@ impl<S: Simd, const SLOT: usize> Grower<'_, S, SLOT> {
             && let Some(diagonal) = self.best_diagonal(span.clone(), shared | failed)
         {
             self.cancel.check()?;
-            let branch = span.start..span.start + self.move_takers_first(span.clone(), diagonal);
+            let moved = vectorized!(self.simd, self.move_takers_first(span.clone(), diagonal));
+            let branch = span.start..span.start + moved;
             if branch.is_empty() {
                 failed |= 1 << diagonal;
             } else {
@@ -106,6 +107,7 @@ impl<S: Simd, const SLOT: usize> Grower<'_, S, SLOT> {
 
     /// Moves takers of the diagonal to the front, in whole slots and whole blocks so that no lane
     /// is left vacant, and returns how many. Both parts stay in order of cell.
+    #[inline(always)]
     fn move_takers_first(&mut self, span: Range<usize>, diagonal: usize) -> usize {
         let (taken, cells) = (&mut self.lanes.taken[span.clone()], &mut self.lanes.cells[span]);
         let is_taker = |taken: u64| (taken >> diagonal & 1) as usize;
@@ -124,6 +126,8 @@ impl<S: Simd, const SLOT: usize> Grower<'_, S, SLOT> {
 
         self.spare.taken.resize(self.spare.taken.len().max(moving + 1), 0);
         self.spare.cells.resize(self.spare.taken.len(), 0);
+        let spare_taken = &mut self.spare.taken[..=moving];
+        let (spare_cells, cells) = (&mut self.spare.cells[..=moving], &mut cells[..taken.len()]);
         let (mut unmoved, mut stayed) = (moving, taken.len());
         // From the back, so that those who stay can close up in place.
         for (run, takers) in runs.into_iter().rev() {
@@ -131,14 +135,14 @@ impl<S: Simd, const SLOT: usize> Grower<'_, S, SLOT> {
             for lane in run.rev() {
                 let (lane_taken, cell) = (taken[lane], cells[lane]);
                 let moves = is_taker(lane_taken) & usize::from(unmoved > enough);
-                (self.spare.taken[unmoved], self.spare.cells[unmoved]) = (lane_taken, cell);
+                (spare_taken[unmoved], spare_cells[unmoved]) = (lane_taken, cell);
                 (taken[stayed - 1], cells[stayed - 1]) = (lane_taken, cell);
                 unmoved -= moves;
                 stayed -= 1 - moves;
             }
         }
-        taken[..moving].copy_from_slice(&self.spare.taken[1..=moving]);
-        cells[..moving].copy_from_slice(&self.spare.cells[1..=moving]);
+        taken[..moving].copy_from_slice(&spare_taken[1..]);
+        cells[..moving].copy_from_slice(&spare_cells[1..]);
         moving
     }
 

@@ -177,12 +177,12 @@ impl<C: Counter> Worker<C> {
             let counts = Part::new(&self.counts[known], pivot * rows);
             keys.appraise(simd, (known, counts), (&mut self.worth, pivot * columns))
         };
-        let sum = meeting.keys().enumerate().map(appraise).sum::<Stoppable<u128>>()?;
+        let plain_sum = meeting.keys().enumerate().map(appraise).sum::<Stoppable<u128>>()?;
 
         let tree = &meeting.sliced.trees[shade];
-        let mut sparse = Sparse { tree, worth: &self.worth, hits: &mut self.hits, sum };
+        let mut sparse = Sparse::new(tree, &self.worth, &mut self.hits);
         self.sifter.sift(simd, tree, meeting.stream(shade), &mut sparse, context.cancel)?;
-        Ok(sparse.sum)
+        Ok(plain_sum + sparse.into_sum())
     }
 
     /// Fills one colour's matrix with the dense kernel.

@@ -11,7 +11,7 @@ use fearless_simd::prelude::*;
 use super::Position;
 use crate::bits;
 use crate::cancel::{Cancel, Stoppable};
-use crate::simd::{Vectors, load, population, store, vectorized};
+use crate::simd::{Vectors, bit_index, load, packed, population, store, vectorized};
 
 /// States swept at a time: enough to hide a sweep's start, few enough to stay in the L1 cache.
 const BATCH: usize = 256;
@@ -218,12 +218,12 @@ impl<const WORDS: usize> Batches<WORDS> {
             if WORDS > TRAIL_HIGH {
                 let (low, high) = (parent[TRAIL_LOW], parent[TRAIL_HIGH]);
                 child[TRAIL_HIGH] = high << bits_per_column | low >> (32 - bits_per_column);
-                child[TRAIL_LOW] = low << bits_per_column | (queen - 1).count_ones();
+                child[TRAIL_LOW] = low << bits_per_column | bit_index::<S>(queen);
             }
 
             let is_viable = narrowest.simd_ne(0) & reached.simd_eq(u32::MAX);
-            made += children.pack::<S>(made, child, is_viable);
-            kept += parents.pack::<S>(kept, parent, parent[UNTRIED].simd_ne(0));
+            made += children.pack(simd, made, child, is_viable);
+            kept += parents.pack(simd, kept, parent, parent[UNTRIED].simd_ne(0));
         }
         (parents.len, children.len) = (kept, made);
     }
@@ -241,9 +241,15 @@ impl<const WORDS: usize> Stack<WORDS> {
 
     /// Writes the chosen states side by side from `at`, and returns how many they are.
     #[inline(always)]
-    fn pack<S: Simd>(&mut self, at: usize, states: [S::u32s; WORDS], chosen: S::mask32s) -> usize {
-        for (stack, word) in self.words.iter_mut().zip(states) {
-            store(word.compress(chosen), stack, at);
+    fn pack<S: Simd>(
+        &mut self,
+        simd: S,
+        at: usize,
+        states: [S::u32s; WORDS],
+        chosen: S::mask32s,
+    ) -> usize {
+        for (stack, word) in self.words.iter_mut().zip(packed(simd, states, chosen)) {
+            store(word, stack, at);
         }
         population(chosen)
     }

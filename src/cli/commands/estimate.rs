@@ -25,7 +25,7 @@ pub struct Args {
     #[arg(value_name = "N", value_parser = values::size, allow_negative_numbers = true)]
     size: Option<usize>,
     /// How long to sample for, at most
-    #[arg(long, value_name = "DURATION", default_value = "30s", value_parser = values::duration)]
+    #[arg(long, value_name = "DURATION", default_value = "45s", value_parser = values::duration)]
     time: Duration,
     #[command(flatten)]
     resources: Resources,
