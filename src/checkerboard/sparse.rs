@@ -160,12 +160,12 @@ impl Hits {
             }
             let words: &mut [u64; WORDS] = bytemuck::must_cast_mut(&mut self.planes);
             let (keys, mut still_live) = (&mut self.keys[self.key_count..][..live], 0);
-            for at in 0..live.min(WORDS) {
+            for (at, key) in (0..WORDS).zip(keys) {
                 let number = usize::from(self.live[at]) % WORDS;
                 let word = words[number];
                 let lane = (number * 64 + word.trailing_zeros() as usize) % LANES;
-                keys[at] = self.rows[number / 8] + u32::from(cell_by_lane[lane]);
-                prefetch(simd, worth.as_ptr().wrapping_add(keys[at] as usize));
+                *key = self.rows[number / 8] + u32::from(cell_by_lane[lane]);
+                prefetch(simd, worth.as_ptr().wrapping_add(*key as usize));
                 let rest = word & word.wrapping_sub(1);
                 (words[number], self.live[still_live % WORDS]) = (rest, number as u16);
                 still_live += usize::from(rest != 0);
