@@ -7,7 +7,7 @@ mod svg;
 mod write;
 
 pub use read::ParseError;
-pub(crate) use read::{Placement, Purpose, Reader, algebraic_square};
+pub(crate) use read::{Placement, Purpose, Reader, Skipped, algebraic_square};
 #[cfg(feature = "cli")]
 pub(crate) use svg::sheet;
 #[cfg(feature = "cli")]

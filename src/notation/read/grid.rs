@@ -26,6 +26,16 @@ impl Cell {
             _ => None,
         }
     }
+
+    /// A square that takes a whole word, like "1.0" or "False".
+    pub fn spelled(word: &str) -> Option<Self> {
+        let number = integer(word).filter(|_| word.contains('.'));
+        if number == Some(0) || word.eq_ignore_ascii_case("false") {
+            Some(Self::Empty)
+        } else {
+            (number == Some(1) || word.eq_ignore_ascii_case("true")).then_some(Self::Queen)
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -46,11 +56,7 @@ impl Row {
         let words = without_labels(&all, labelled_width);
         if words.iter().all(|word| word.text.len() == 1) {
             Ok(vec![Self::new(words, false)?])
-        } else if words.iter().all(|word| is_number(word) && word.text.contains('.')) {
-            // A matrix of floats, like "0.0 1.0".
-            let cell =
-                |word: &Word| if integer(word.text) == Some(0) { Cell::Empty } else { Cell::Queen };
-            let cells = words.iter().map(cell).collect();
+        } else if let Some(cells) = words.iter().map(|word| Cell::spelled(word.text)).collect() {
             Ok(vec![Self { place: words[0].place, cells, filler: None, is_doubtful: false }])
         } else {
             words.chunks(1).map(|word| Self::new(word, true)).collect()
@@ -62,8 +68,10 @@ impl Row {
         for word in words {
             for (symbol, column) in word.text.chars().zip(word.place.column..) {
                 let unknown = || {
-                    let reason =
-                        format!("{symbol:?} is no square, column or queen; a square is Q, . or #");
+                    let reason = format!(
+                        "{symbol:?} does not belong here; write columns like 2 4 1 3, \
+                         squares like b4 d3, or rows like .Q.# with a dot for an empty square"
+                    );
                     Place { column, ..word.place }.error(reason)
                 };
                 cells.push(Cell::of(symbol).ok_or_else(unknown)?);
@@ -136,7 +144,7 @@ impl Grid {
         {
             let (width, expected, line) = (row.cells.len(), first.cells.len(), first.place.line);
             return Err(row.place.error(format!(
-                "this row has {width} squares, but the one on line {line} has {expected}"
+                "this row is {width} wide, but the one on line {line} is {expected}"
             )));
         }
         if self.rows.len() > 3 * MAX_DRAWN {
@@ -180,7 +188,7 @@ impl Grid {
         let (place, size, height) = (first.place, first.cells.len(), grid.members().count());
         if height != size {
             return Err(place.error(format!(
-                "this board has {height} rows of {size} squares, but must be square"
+                "this board is {size} wide and {height} high, but must be square"
             )));
         }
         let squares_of = |kind: Cell| {

@@ -1,20 +1,27 @@
 //! What can be told from a line as a whole: that it is a title or a rule, or has empty fields.
 
 use super::grid::Cell;
-use super::one_line::{algebraic_square, integer, is_fen};
+use super::one_line::{algebraic_square, integer, is_fen, is_run_together};
 use super::words::{self, is_delimiter};
 
 fn is_data(word: &str) -> bool {
     integer(word).is_some()
         || algebraic_square(word).is_some()
-        || is_mostly_squares(word)
+        || Cell::spelled(word).is_some()
         || is_fen(word)
+        || is_mistyped(word)
 }
 
-/// A mistyped row still counts as data, so that it is refused and not skipped as a title.
-fn is_mostly_squares(word: &str) -> bool {
-    let squares = word.chars().filter(|&character| Cell::of(character).is_some()).count();
-    2 * squares > word.chars().count()
+/// Data with a slip in it, like ".Z.Q", "123l" or "oQoo", must be refused, not skipped as a title.
+fn is_mistyped(word: &str) -> bool {
+    let count = |test: fn(char) -> bool| word.chars().filter(|&symbol| test(symbol)).count();
+    let is_mostly_squares = 2 * count(|symbol| Cell::of(symbol).is_some()) > count(|_| true);
+    let is_size = word.split_once(['x', 'X']).is_some_and(|(rows, columns)| rows == columns);
+    let is_mostly_digits = (1..=count(char::is_numeric)).contains(&count(char::is_alphabetic));
+    let mut strangers = word.chars().filter(|&symbol| Cell::of(symbol).is_none());
+    let has_strange_filler = strangers.clone().count() > 2
+        && strangers.next().is_some_and(|first| strangers.all(|other| other == first));
+    !is_size && !word.contains('=') && (is_mostly_squares || is_mostly_digits || has_strange_filler)
 }
 
 /// Whether the line is prose, like "Solution 3 of 92", and not data with a slip in it.
@@ -39,6 +46,16 @@ pub(super) fn is_title(line: &str) -> bool {
     }
 }
 
+/// Whether a line's words suggest that the squares it lists, or those under it, are no queens.
+pub(super) fn speaks_of_blocks(line: &str) -> bool {
+    let is_about_blocks = |word: &str| {
+        ["block", "forbid", "exclu", "avoid", "banned", "hole", "wall", "obstacle"].iter().any(
+            |stem| word.get(..stem.len()).is_some_and(|start| start.eq_ignore_ascii_case(stem)),
+        )
+    };
+    line.split(|symbol: char| !symbol.is_alphabetic()).any(is_about_blocks)
+}
+
 /// How many fields a CSV header like "row1,row2" names.
 pub(super) fn header_width(title: &str) -> Option<usize> {
     let is_heading = |word: &str| {
@@ -48,14 +65,17 @@ pub(super) fn header_width(title: &str) -> Option<usize> {
     words::split(title).all(is_heading).then(|| words::split(title).count())
 }
 
-/// Whether the line is ruling that could not be a row of squares, like "+---+---+".
-pub(super) fn is_rule(line: &str) -> bool {
+/// Whether the line is ruling that could not be a row of squares, like "+---+---+". Under column
+/// labels, so is "|-|-|-|" with a dash to spare.
+pub(super) fn is_rule(line: &str, labelled_width: Option<usize>) -> bool {
     let is_stroke =
         |character| matches!(character, '-' | '_' | '=' | '+' | '~' | ':' | '|' | ' ' | '\t');
     let is_table_rule = || {
+        let fields = words::split(line).count();
+        let is_too_wide = labelled_width.is_some_and(|width| fields == width + 1);
         line.contains('|')
-            && words::split(line).count() > 1
-            && words::split(line).all(|word| word.len() > 1)
+            && fields > 1
+            && (is_too_wide || words::split(line).all(|word| word.len() > 1))
     };
     line.chars().all(is_stroke) && (line.contains(['=', '+', '~', ':']) || is_table_rule())
 }
@@ -76,33 +96,46 @@ pub(super) fn without_label(line: &str) -> Option<String> {
     }
     let mut words = words::split(rest);
     let first = words.next()?;
-    // Like "Total: 92".
-    let is_figure = words.next().is_none() && integer(first).is_some();
-    (is_data(first) && !is_figure && !is_title(rest))
+    let is_figure = words.next().is_none() && is_figure(label, first);
+    // Like "2. 4. 1. 3.", where the first number is no more a label than the others.
+    let is_all_dotted = mark == b'.' && first.ends_with('.') && integer(first).is_some();
+    (is_data(first) && !is_figure && !is_all_dotted && !is_title(rest))
         .then(|| " ".repeat(label.chars().count() + 1) + rest)
 }
 
-/// The squares of a row in which an empty square is an empty field, like ",Q,," or "| |Q| | |".
-pub(super) fn fields(line: &str) -> Option<Vec<Cell>> {
+/// Tells "Total: 14200" from columns that are run together, like "Solution 1: 15863724".
+fn is_figure(label: &str, word: &str) -> bool {
+    let could_be_columns = || {
+        let is_numbered = label.trim_end().ends_with(char::is_numeric);
+        let is_distinct = word.chars().all(|digit| word.matches(digit).count() == 1);
+        let is_in_range = word.chars().all(|digit| digit.to_digit(10) <= Some(word.len() as u32));
+        is_numbered || is_distinct && is_in_range
+    };
+    integer(word).is_some() && !(is_run_together(word) && could_be_columns())
+}
+
+/// The squares of a row in which an empty square is an empty field, like ",Q,," or "| |1| | |".
+pub(super) fn fields(line: &str, labelled_width: Option<usize>) -> Option<Vec<Cell>> {
     let delimiter = line.chars().find(|&character| is_delimiter(character))?;
     let line = match delimiter {
         '|' => line.split_once('|')?.1.rsplit_once('|')?.0,
         _ => line,
     };
     let mut fields = line.split(delimiter).map(|field| field.trim_matches([' ', '"'])).peekable();
-    let has_symbols = line.contains(|symbol: char| !symbol.is_ascii_digit() && symbol != delimiter);
-    if delimiter != '|' && has_symbols {
-        fields.next_if(|label| integer(label).is_some());
-    }
+    let has_label = match labelled_width {
+        Some(width) => fields.clone().count() == width + 1,
+        None => line.contains(['Q', 'q', 'X', 'x']),
+    };
+    fields.next_if(|label| has_label && integer(label).is_some());
     let cell = |field: &str| match field.as_bytes() {
         [] => Some(Cell::Empty),
-        &[symbol] if !symbol.is_ascii_digit() => {
-            Cell::of(symbol.into()).filter(|&cell| cell != Cell::Empty)
-        }
+        &[symbol] => Cell::of(symbol.into()).filter(|&cell| cell != Cell::Empty),
         _ => None,
     };
+    // A 1 after a tab or two is only indented.
+    let least = if delimiter == '\t' && line.trim() == "1" { 4 } else { 2 };
     fields
         .map(cell)
         .collect::<Option<Vec<_>>>()
-        .filter(|cells| cells.len() > 1 && cells.contains(&Cell::Empty))
+        .filter(|cells| cells.len() >= least && cells.contains(&Cell::Empty))
 }

@@ -16,12 +16,15 @@ mod tests;
 
 pub use error::ParseError;
 use error::{Parsed, Place};
-use grid::{Grid, Row};
+use grid::{Cell, Grid, Row};
 pub(crate) use one_line::algebraic_square;
 use one_line::{integer, is_fen};
 use words::Record;
 
 use crate::{Fault, Solution, Square};
+
+/// Queens with nothing but spaces around them would each read as a 1×1 board.
+const ADRIFT: &str = "it is unclear where these queens stand; draw empty squares as dots";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Purpose {
@@ -46,6 +49,13 @@ impl Placement {
     }
 }
 
+/// The lines that were taken for titles or remarks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Skipped {
+    pub first_line: usize,
+    pub lines: usize,
+}
+
 pub(crate) struct Reader {
     purpose: Purpose,
     line: usize,
@@ -63,8 +73,11 @@ pub(crate) struct Reader {
     /// The board that the previous row completed. It is held back, since what comes next can show
     /// that it was cut wrongly.
     just_drawn: Option<(Placement, Option<Place>)>,
+    /// Whether the last title or label spoke of blocked squares.
+    is_under_blocks: bool,
     ready: Vec<Placement>,
     has_found_any: bool,
+    pub skipped: Option<Skipped>,
 }
 
 impl Reader {
@@ -83,8 +96,10 @@ impl Reader {
             labelled_width: None,
             csv_width: None,
             just_drawn: None,
+            is_under_blocks: false,
             ready: Vec::new(),
             has_found_any: false,
+            skipped: None,
         }
     }
 
@@ -120,22 +135,26 @@ impl Reader {
 
     fn outer_line(&mut self, line: &str) -> Parsed<()> {
         let place = Place { line: self.line, column: 1 };
-        if let Some(cells) = lines::fields(line) {
-            let is_doubtful =
-                !line.contains('|') && cells.iter().all(|&cell| cell == grid::Cell::Empty);
+        if let Some(cells) = lines::fields(line, self.width_of_labels()) {
+            let is_doubtful = !line.contains('|') && cells.iter().all(|&cell| cell == Cell::Empty);
             return self.row(Row { place, cells, filler: None, is_doubtful });
         }
         if line.trim().is_empty() {
             return self.pause();
         }
-        if lines::is_rule(line) {
+        if lines::is_rule(line, self.width_of_labels()) {
             return Ok(());
         }
         if let Some(data) = lines::without_label(line) {
+            self.is_under_blocks = lines::speaks_of_blocks(line);
             return self.cut(&data);
         }
         if lines::is_title(line) {
+            self.is_under_blocks = lines::speaks_of_blocks(line);
             self.csv_width = lines::header_width(line);
+            if self.csv_width.is_none() {
+                self.skipped.get_or_insert(Skipped { first_line: self.line, lines: 0 }).lines += 1;
+            }
             return self.end_drawing();
         }
         self.cut(line)
@@ -161,8 +180,8 @@ impl Reader {
                     .depth
                     .checked_sub(1)
                     .ok_or_else(|| place.error("this bracket closes nothing"))?;
-                let is_one_row =
-                    self.record.len() == 1 || self.record.words().any(|word| word.text.len() == 1);
+                let is_square = |text: &str| text.len() == 1 || Cell::spelled(text).is_some();
+                let is_one_row = self.record.len() == 1 || self.record.texts().any(is_square);
                 self.end_record()?;
                 if !is_one_row {
                     self.end_drawing()?;
@@ -187,6 +206,12 @@ impl Reader {
         } else if is_fen(record.word(0).text) {
             one_line::fen(record)?
         } else if record.texts().any(is_square) && !self.grid.is_begun() {
+            if self.is_under_blocks && self.purpose != Purpose::Check {
+                return Err(record.word(0).place.error(
+                    "listed squares are queens, but the text speaks of blocks; \
+                     draw the board with # on them, or pass --block",
+                ));
+            }
             one_line::algebraic(record, self.purpose)?
         } else if record.texts().all(|text| integer(text).is_some()) && !self.is_matrix_row(record)
         {
@@ -239,6 +264,11 @@ impl Reader {
 
     /// Takes a line that may be column labels, over a board or under one.
     fn labels(&mut self, width: usize, or_else: Option<Placement>) -> Parsed<()> {
+        if let (Some(above), Some(here)) = (&self.counting_up, &or_else)
+            && (above.size, here.size) == (1, 1)
+        {
+            return Err(here.place.error(ADRIFT));
+        }
         let was_labelled = self.just_drawn.as_ref().is_some_and(|(board, _)| board.size == width)
             || self.grid.is_begun();
         self.end_drawing()?;
@@ -257,9 +287,7 @@ impl Reader {
                         "it is unclear where this board ends: is a row missing above this line?",
                     ));
                 } else if board.size == 1 {
-                    return Err(row.place.error(
-                        "it is unclear where these queens stand; draw empty squares as dots",
-                    ));
+                    return Err(row.place.error(ADRIFT));
                 }
                 self.ready.push(board);
             }

@@ -6,12 +6,10 @@ use super::{Placement, Purpose};
 use crate::notation::FILES;
 use crate::{Solution, Square};
 
-/// A whole number, also as a spreadsheet may write it. One too large to hold comes out huge.
+/// A whole number, also as spreadsheets and NumPy write it. One too large to hold comes out huge.
 pub(super) fn integer(word: &str) -> Option<usize> {
     let digits = match word.split_once('.') {
-        Some((whole, zeros)) if !zeros.is_empty() && zeros.bytes().all(|digit| digit == b'0') => {
-            whole
-        }
+        Some((whole, zeros)) if zeros.bytes().all(|digit| digit == b'0') => whole,
         _ => word,
     };
     let is_number = !digits.is_empty() && digits.bytes().all(|digit| digit.is_ascii_digit());
@@ -37,6 +35,11 @@ pub(super) fn is_fen(word: &str) -> bool {
         && (slashes >= 3 || slashes > 0 && word.chars().all(|symbol| "Qq/123".contains(symbol)))
 }
 
+/// Whether a number that stands alone is several columns, like "15863724".
+pub(super) fn is_run_together(number: &str) -> bool {
+    (4..=9).contains(&number.len()) && !number.contains('.')
+}
+
 /// Each row's column. Whether they count from 0 or 1 shows in their holding 0 or n; a list with
 /// neither has a repeat, and is faulty either way.
 pub(super) fn columns(record: &Record, purpose: Purpose) -> Parsed<Placement> {
@@ -44,9 +47,7 @@ pub(super) fn columns(record: &Record, purpose: Purpose) -> Parsed<Placement> {
         return Err(place.error("a number is missing before this one"));
     }
     let first = record.word(0);
-    let is_run_together =
-        record.len() == 1 && (4..=9).contains(&first.text.len()) && !first.text.contains('.');
-    let numbers: Vec<usize> = match is_run_together {
+    let numbers: Vec<usize> = match record.len() == 1 && is_run_together(first.text) {
         true => first.text.bytes().map(|digit| usize::from(digit - b'0')).collect(),
         false => record.words().filter_map(|word| integer(word.text)).collect(),
     };
@@ -54,9 +55,13 @@ pub(super) fn columns(record: &Record, purpose: Purpose) -> Parsed<Placement> {
     let base = usize::from(zeros == 0);
     if let Some(row) = numbers.iter().position(|&number| number >= size.saturating_add(base)) {
         let Word { text, place } = record.word(row.min(record.len() - 1));
-        return Err(place.error(match numbers[row] == size {
-            true => format!("both 0 and {size} appear, so the columns count neither from 0 nor from 1"),
-            false => format!("{text:.20} is outside the {size}×{size} board that this list makes; is a number missing?"),
+        let outside = format!("{text:.20} is outside the {size}×{size} board that this list makes");
+        return Err(place.error(match size {
+            ..=2 => format!("{outside}; give each row's column, all on one line, like 2 4 1 3"),
+            _ if numbers[row] > size => format!("{outside}; is a number missing?"),
+            _ => {
+                format!("both 0 and {size} appear, so the columns count neither from 0 nor from 1")
+            }
         }));
     }
     if zeros > 1 && matches!(purpose, Purpose::Board { .. }) {
@@ -136,8 +141,9 @@ pub(super) fn fen(record: &Record) -> Parsed<Placement> {
         }
         let width = width.saturating_add(gap);
         if width != size {
-            return Err(start
-                .error(format!("this rank has {width} squares, but the board has {size} ranks")));
+            return Err(
+                start.error(format!("this rank is {width} wide, but the board has {size} ranks"))
+            );
         }
         at.column += 1;
     }

@@ -10,9 +10,10 @@ impl Placement {
     /// The one placement among those read. A reader finds at least one, or fails.
     pub fn only(all: &[Self]) -> Parsed<&Self> {
         match all.get(1) {
-            Some(second) => {
-                Err(second.place.error("a second board starts here, but only one can be used"))
-            }
+            Some(second) => Err(second.place.error(
+                "a second board starts here, but only one can be used; \
+                     if both are lists of its queens, put them on one line",
+            )),
             None => Ok(&all[0]),
         }
     }

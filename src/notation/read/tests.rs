@@ -97,6 +97,16 @@ fn reads_what_people_type() {
         "+---+---+---+---+\n|   | Q |   |   |\n+---+---+---+---+\n|   |   |   | Q |\n| Q |   |   |   |\n|   |   | Q |   |",
         "| | a | b | c | d |\n|---|---|---|---|---|\n| 4 | . | Q | . | . |\n| 3 | . | . | . | Q |\n| 2 | Q | . | . | . |\n| 1 | . | . | Q | . |",
         ",Q,,\n,,,Q\nQ,,,\n,,Q,\n,,,",
+        ",1,,\n,,,1\n1,,,\n,,1,",
+        "\t1\t\t\n\t\t\t1\n1\t\t\t\n\t\t1\t",
+        ",1,2,3,4\n1,,1,,\n2,,,,1\n3,1,,,\n4,,,1,",
+        "| |1|2|3|4|\n|-|-|-|-|-|\n|1| |Q| | |\n|2| | | |Q|\n|3|Q| | | |\n|4| | |Q| |",
+        "[[0. 1. 0. 0.]\n [0. 0. 0. 1.]\n [1. 0. 0. 0.]\n [0. 0. 1. 0.]]",
+        "[[0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 0.0, 1.0], [1.0, 0.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0]]",
+        "FALSE,TRUE,FALSE,FALSE\nFALSE,FALSE,FALSE,TRUE\nTRUE,FALSE,FALSE,FALSE\nFALSE,FALSE,TRUE,FALSE",
+        "2. 4. 1. 3.",
+        "2, 4, 1, 3.",
+        "4x4\nn=4\nAnswer: 2413\nTotal: 14200",
     ] {
         assert_eq!(columns(text), Ok(vec![vec![2, 4, 1, 3]]), "{text}");
     }
@@ -108,9 +118,10 @@ fn faulty_placements_are_read_and_not_skipped() {
         ("1 2 3 4", "the queens at 1:1 and 2:2 share a diagonal"),
         ("2 4 1 3\n0 1 2 3", "the queens at 1:1 and 2:2 share a diagonal"),
         (".Q..\n...Q\nQ...\n..Q.\n\n1 2 3 4", "the queens at 1:1 and 2:2 share a diagonal"),
+        ("2413\nSolution 2: 1233", "the queens at 1:1 and 2:2 share a diagonal"),
         ("1 1 1 1", "the queens at 1:1 and 2:1 share a column"),
-        ("b4 d3 a2", "too few queens: 3 on a 4×4 board"),
-        ("-Q--\n----\nQ---\n--Q-", "too few queens: 3 on a 4×4 board"),
+        ("b4 d3 a2", "too few queens: 3 on the 4×4 board"),
+        ("-Q--\n----\nQ---\n--Q-", "too few queens: 3 on the 4×4 board"),
         ("QQ2/4/4/4", "the queens at 1:1 and 1:2 share a row"),
     ] {
         let last = read_all(text, Purpose::Check).unwrap().pop().unwrap();
@@ -140,6 +151,13 @@ fn refuses_what_is_ambiguous_ragged_or_empty_and_says_where() {
         (".Q..\n...Q\nQ...", 1, 1),
         (".Q..\n...Q\nQ...\n\n..Q.\n..Q.\nQ...\n...Q\n.Q..", 4, 1),
         (" Q\n   Q\nQ\n  Q", 2, 4),
+        (" 1\n   1\n1\n  1", 2, 4),
+        ("15863724\n1234567B", 2, 2),
+        ("2413\n123l\n3142", 2, 2),
+        ("2413\nQooo\nQooo\nQooo\nQooo", 2, 2),
+        ("2413\na1b2c3d4", 2, 1),
+        ("2413\na1-b2-c3-d4", 2, 1),
+        ("2413\n1a 2b 3c 4d", 2, 2),
     ] {
         let error = columns(text).expect_err(text);
         assert_eq!((error.line(), error.column()), (line, column), "{text}: {error}");
@@ -153,7 +171,10 @@ fn a_partial_board_keeps_its_empty_and_blocked_rows() {
     assert_eq!(summary("----\n....\n.QX.\n####\n....").unwrap(), "4×4, 1 queen, 5 blocked");
     assert_eq!(summary(",,,\n,Q,,\n,,,\n,,,#").unwrap(), "4×4, 1 queen, 1 blocked");
     assert_eq!(summary("8/8/8/3Q4/1Q6/8/8/8 w - - 0 1").unwrap(), "8×8, 2 queens, 0 blocked");
+    assert_eq!(summary("1,,,\n,,,\n,,#,\n,,,").unwrap(), "4×4, 1 queen, 1 blocked");
     for text in [
+        "blocked: a1 b2",
+        "Forbidden squares\na1 b2",
         "....\n.X..\n....\n....",
         "b4 d5",
         "2 0 0 3",
@@ -162,6 +183,15 @@ fn a_partial_board_keeps_its_empty_and_blocked_rows() {
     ] {
         assert!(summary(text).is_err(), "{text}");
     }
+}
+
+#[test]
+fn counts_the_lines_that_it_takes_for_text() {
+    let mut reader = Reader::new(Purpose::Check);
+    for line in ["row1,row2,row3,row4", "2,4,1,3", "My notes", "", "three one four two"] {
+        reader.read(line).unwrap().for_each(drop);
+    }
+    assert_eq!(reader.skipped, Some(Skipped { first_line: 3, lines: 2 }));
 }
 
 /// No text causes a panic, and whatever is read lies on its board.
