@@ -22,7 +22,10 @@ impl Replacement {
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
         let draft = builder.prefix(".queens-").tempfile_in(folder_of(&target));
         // The draft's own name would only puzzle.
-        let draft = draft.map_err(|error| io::Error::from(error.kind()))?;
+        let draft = draft.map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => io::Error::other("its folder does not exist"),
+            kind => kind.into(),
+        })?;
         if let Ok(old) = fs::metadata(&target) {
             draft.as_file().set_permissions(old.permissions())?;
         }

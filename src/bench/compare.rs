@@ -10,24 +10,30 @@ pub(crate) struct Ratio {
     pub ratio: f64,
     /// Two standard errors, if both rows have several samples.
     pub uncertainty: Option<f64>,
+    pub old_rate: f64,
+    pub old_threads: usize,
 }
 
-/// The ratio to the matching row of `old`, or why there is none.
-pub(crate) fn ratio(new: &Row, old: &Report) -> Result<Ratio, String> {
+/// The ratio of a row of `report` to the row of `old` with as many threads, or why there is none.
+/// Failing that, all of one machine's cores are set against all of the other's.
+pub(crate) fn ratio(new: &Row, report: &Report, old: &Report) -> Result<Ratio, String> {
     if let Some(other) = other_version(new, old) {
         return Err(format!(
             "not comparable: workload version {} against {other}",
             new.workload_version
         ));
     }
-    let old =
-        old.results.iter().find(|row| (&row.workload, row.threads) == (&new.workload, new.threads));
+    let on = |threads| {
+        old.results.iter().find(|row| (&row.workload, row.threads) == (&new.workload, threads))
+    };
+    let is_on_all = new.threads == report.machine.usable_cores;
+    let old = on(new.threads).or(on(old.machine.usable_cores).filter(|_| is_on_all));
     let old = old.ok_or("not measured before")?;
     // A median's standard error is about 1.25 times a mean's.
     let error = |row: &Row| Some(1.25 * row.spread? / (row.samples.len() as f64).sqrt());
     let ratio = new.rate / old.rate;
     let uncertainty = error(new).zip(error(old)).map(|(new, old)| 2.0 * ratio * new.hypot(old));
-    Ok(Ratio { ratio, uncertainty })
+    Ok(Ratio { ratio, uncertainty, old_rate: old.rate, old_threads: old.threads })
 }
 
 /// What differs besides the hardware, and so is part of any ratio.
@@ -84,7 +90,7 @@ struct Comparison<'a> {
 impl<'a> Compared<'a> {
     pub fn new(report: &'a Report, old: Option<&Report>) -> Self {
         let compare = |row: &'a Row, old| {
-            let ratio = ratio(row, old);
+            let ratio = ratio(row, report, old);
             Comparison {
                 workload: &row.workload,
                 threads: row.threads,

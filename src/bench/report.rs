@@ -97,8 +97,9 @@ impl Report {
     }
 
     pub fn from_json(text: &str) -> Result<Self, String> {
-        let value: serde_json::Value = serde_json::from_str(text)
-            .map_err(|error| format!("this is damaged, or not JSON: {error}"))?;
+        let value: serde_json::Value = serde_json::from_str(text).map_err(|error| {
+            format!("this is damaged, or not from `queens bench --json`: {error}")
+        })?;
         if value["format"] != FORMAT {
             return Err("this is not a result of `queens bench --json`".into());
         }

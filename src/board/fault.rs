@@ -13,7 +13,7 @@ pub enum Fault {
     #[error("the queen at {0} is outside the board")]
     OffBoard(Square),
     /// Some row has no queen.
-    #[error("too few queens: {queens} on a {size}×{size} board")]
+    #[error("too few queens: {queens} on the {size}×{size} board")]
     #[non_exhaustive]
     TooFew {
         /// How many there are.

@@ -39,7 +39,10 @@ pub(crate) enum Problem {
     Newer(String),
     #[error("line {line} is damaged ({reason}); {}", remedy(*line))]
     Damaged { line: usize, reason: String },
-    #[error("this holds another count ({found}), not this one ({wanted}); name another file")]
+    #[error(
+        "this holds another count ({found}), not this one ({wanted}); \
+         give each count a folder of its own, and each shard a file (end the path with / for that)"
+    )]
     OtherJob { found: String, wanted: String },
     #[error("another process is using this checkpoint; wait for it, or name another file")]
     InUse,

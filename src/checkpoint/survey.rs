@@ -55,6 +55,8 @@ pub(crate) struct Survey {
     pub files: Vec<PathBuf>,
     /// Each finished piece's subtotal, and the first file that has it.
     pub whole: BTreeMap<u64, (u128, usize)>,
+    /// The pieces that several files have, with the same subtotal.
+    pub repeated: BTreeSet<u64>,
     /// By host, version and kernel.
     pub contributions: BTreeMap<[String; 3], Contribution>,
     /// The numbers of shards that the files were cut into. There is rarely more than one.
@@ -88,6 +90,7 @@ impl Survey {
             pieces: header.pieces,
             files: Vec::new(),
             whole: BTreeMap::new(),
+            repeated: BTreeSet::new(),
             contributions: BTreeMap::new(),
             shard_counts: BTreeSet::new(),
             done: UnitSet::default(),
@@ -105,7 +108,9 @@ impl Survey {
         for (piece, here) in ledger.whole_pieces() {
             match self.whole.entry(piece) {
                 Entry::Vacant(entry) => drop(entry.insert((here, self.files.len() - 1))),
-                Entry::Occupied(entry) if entry.get().0 == here => {}
+                Entry::Occupied(entry) if entry.get().0 == here => {
+                    self.repeated.insert(piece);
+                }
                 Entry::Occupied(entry) => {
                     let (there, file) = *entry.get();
                     return Err(Problem::Disagreement {

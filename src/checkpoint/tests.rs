@@ -271,9 +271,6 @@ fn plans_are_as_released() {
         )
     };
     let found: Vec<_> = jobs.into_iter().map(describe).collect();
-    if let Ok(path) = std::env::var("WRITE_PLANS") {
-        fs::write(path, found.join("\n") + "\n").unwrap();
-    }
     assert_eq!(
         found,
         include_str!("../../tests/fixtures/plans-v1.txt").lines().collect::<Vec<_>>()

@@ -8,8 +8,9 @@ use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::failure::{Failure, Outcome};
+use super::voice::Voice;
 use crate::ParseError;
-use crate::notation::{Placement, Purpose, Reader};
+use crate::notation::{Placement, Purpose, Reader, Skipped};
 
 /// A file, or standard input if its path is `-`.
 #[derive(Clone, Copy)]
@@ -47,8 +48,19 @@ impl Input<'_> {
         Ok(BufReader::with_capacity(1 << 16, decoder.build(io::Cursor::new(start).chain(raw))))
     }
 
+    /// Says what was not read, since a board that is badly mistyped looks like a remark.
+    fn note_skipped(self, Skipped { first_line, lines }: Skipped, voice: Voice) {
+        let more = if lines > 1 { format!(" and {} more", lines - 1) } else { String::new() };
+        voice.note(format_args!("note: {}: skipped line {first_line}{more} as text", self.name()));
+    }
+
     /// Hands over each placement as soon as it is read.
-    pub fn read(self, purpose: Purpose, mut accept: impl FnMut(Placement) -> Outcome) -> Outcome {
+    pub fn read(
+        self,
+        purpose: Purpose,
+        voice: Voice,
+        mut accept: impl FnMut(Placement) -> Outcome,
+    ) -> Outcome {
         let (mut source, mut reader) = (self.decoded()?, Reader::new(purpose));
         let (mut line, mut follows_return) = (Vec::new(), false);
         loop {
@@ -81,11 +93,10 @@ impl Input<'_> {
                     .try_for_each(&mut accept)?;
             }
             if is_last {
-                return reader
-                    .finish()
-                    .map_err(|error| self.misread(error))?
-                    .into_iter()
-                    .try_for_each(accept);
+                let skipped = reader.skipped;
+                let last = reader.finish().map_err(|error| self.misread(error))?;
+                skipped.inspect(|&skipped| self.note_skipped(skipped, voice));
+                return last.into_iter().try_for_each(accept);
             }
             follows_return = ending == Some(b'\r');
             line.clear();

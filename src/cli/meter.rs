@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::options::{ProgressMode, Voice};
 use super::output::say;
 use super::values::show_time;
+use super::voice::{ProgressMode, Voice};
 use crate::Progress;
 
 const REDRAW: Duration = Duration::from_millis(100);

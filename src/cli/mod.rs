@@ -8,15 +8,15 @@ mod launcher;
 mod meter;
 mod options;
 mod output;
+mod slips;
 mod stop;
 mod table;
 mod values;
 mod verdict;
+mod voice;
 
-use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 use commands::{bench, check, count, drop, estimate, list, merge, solve, status, stress};
 use failure::{Failure, Outcome};
@@ -77,11 +77,10 @@ enum Command {
 
 /// Runs the command that the process's arguments give.
 pub fn main() -> ExitCode {
-    let arguments: Vec<OsString> = std::env::args_os().collect();
-    let outcome = refuse_unknown_command(&arguments).and_then(|()| {
-        let cli = Cli::parse_from(arguments);
-        run(cli.command.unwrap_or(Command::Count(cli.count)))
-    });
+    let outcome = match Cli::try_parse() {
+        Ok(cli) => run(cli.command.unwrap_or(Command::Count(cli.count))),
+        Err(error) => Err(slips::explain(&Cli::command(), &error).unwrap_or_else(|| error.exit())),
+    };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }
 
@@ -100,31 +99,4 @@ fn run(command: Command) -> Outcome {
         Command::Completions { shell } => commands::manual::completions(Cli::command(), shell),
         Command::Man => commands::manual::man_page(Cli::command()),
     }
-}
-
-/// A mistyped command would otherwise be taken for a bad board size.
-fn refuse_unknown_command(arguments: &[OsString]) -> Outcome {
-    let word = arguments.get(1).and_then(|word| word.to_str()).unwrap_or_default();
-    if !word.starts_with(char::is_alphabetic) || word == "help" || Command::has_subcommand(word) {
-        return Ok(());
-    }
-    let commands = Command::augment_subcommands(clap::Command::new("queens"));
-    let error = commands.try_get_matches_from(["queens", word]).err();
-    let nearest =
-        error.filter(|error| error.kind() == ErrorKind::InvalidSubcommand).and_then(|error| {
-            Some(
-                error
-                    .get(ContextKind::SuggestedSubcommand)?
-                    .to_string()
-                    .rsplit(", ")
-                    .next()?
-                    .to_owned(),
-            )
-        });
-    let remedy = nearest.map_or("try `queens 8` or `queens --help`".into(), |name| {
-        format!("did you mean `queens {name}`?")
-    });
-    Err(Failure::usage(format!(
-        "'{word}' is neither a board size from 0 to 32 nor a command; {remedy}"
-    )))
 }

@@ -1,13 +1,13 @@
 //! Flags that several commands share.
 
-use std::fmt::Display;
-use std::io::IsTerminal;
 use std::path::PathBuf;
+
+use clap::ValueEnum;
 
 use super::failure::{Failure, Outcome};
 use super::input::Input;
-use super::output::say;
 use super::values::{self, one_of};
+use super::voice::Voice;
 use crate::notation::{Format, Notation, Placement, Purpose};
 use crate::simd::Vectors;
 use crate::{Board, Counter, Engine, Fault, Kernel, Symmetry};
@@ -98,46 +98,6 @@ impl Strategy {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(super) enum ProgressMode {
-    /// A bar on a terminal, else log
-    Auto,
-    /// A bar, where the terminal can draw one
-    Bar,
-    /// A plain line every 30 seconds
-    Log,
-    /// No progress
-    None,
-}
-
-/// What goes to standard error.
-#[derive(Clone, Copy, clap::Args)]
-pub(super) struct Voice {
-    /// How to show progress
-    #[arg(long, value_name = "MODE", default_value = "auto", ignore_case = true)]
-    pub progress: ProgressMode,
-    /// Print nothing but the result and errors
-    #[arg(short, long)]
-    pub quiet: bool,
-}
-
-impl Voice {
-    pub fn note(self, line: impl Display) {
-        if !self.quiet {
-            say(line);
-        }
-    }
-
-    pub fn warn(self, line: impl Display) {
-        self.note(format_args!("warning: {line}"));
-    }
-
-    /// Whether someone is watching, or asked for a log.
-    pub fn is_heard(self) -> bool {
-        std::io::stderr().is_terminal() || self.progress == ProgressMode::Log
-    }
-}
-
 #[derive(clap::Args)]
 #[command(next_help_heading = "Partial boards")]
 pub(super) struct Givens {
@@ -159,7 +119,7 @@ impl Givens {
 
     pub fn board(&self, size: Option<usize>, voice: Voice) -> Outcome<Board> {
         let mut board = match (&self.board, size) {
-            (Some(path), _) => read_board(Input(path), size)?,
+            (Some(path), _) => read_board(Input(path), size, voice)?,
             (None, Some(size)) => Board::new(size)?,
             (None, None) => {
                 return Err(Failure::usage(
@@ -180,9 +140,9 @@ impl Givens {
     }
 }
 
-fn read_board(input: Input, size: Option<usize>) -> Outcome<Board> {
+fn read_board(input: Input, size: Option<usize>, voice: Voice) -> Outcome<Board> {
     let mut all = Vec::new();
-    input.read(Purpose::Board { size }, |placement| {
+    input.read(Purpose::Board { size }, voice, |placement| {
         all.push(placement);
         Placement::only(&all).map(drop).map_err(|error| input.misread(error))
     })?;
@@ -212,8 +172,16 @@ pub(super) struct Presentation {
 }
 
 impl Presentation {
-    pub fn notation(&self, size: usize, default: Format) -> Outcome<Notation> {
+    pub fn notation(&self, size: usize, default: Format, voice: Voice) -> Outcome<Notation> {
         let format = self.format.unwrap_or(default);
+        let extension = self.output.as_ref().and_then(|path| path.extension()?.to_str());
+        if let Some(name) = extension.filter(|name| Format::from_str(name, true).is_ok())
+            && self.format.is_none()
+        {
+            voice.warn(format_args!(
+                "a file's name does not choose its format; pass --format {name}"
+            ));
+        }
         match format.size_limit() {
             Some(limit) if size > limit => Err(Failure::usage(format!(
                 "that format shows boards up to n = {limit}; use --format columns"

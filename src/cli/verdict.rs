@@ -1,6 +1,6 @@
 //! How a result stands to the published ones.
 
-use super::options::Voice;
+use super::voice::Voice;
 use crate::count::Job;
 use crate::published;
 

@@ -43,6 +43,19 @@ fn compares_with_a_released_result_unless_the_workload_changed() {
 }
 
 #[test]
+fn all_cores_are_compared_with_all_of_another_machines() {
+    let (desk, cores) = (Desk::new(), std::thread::available_parallelism().unwrap());
+    let bench = format!("bench --workload scalar --runs 1 --threads {cores}");
+    let mut old = desk.json(&format!("{bench} --json"));
+    old["machine"]["cpu"] = "Abacus".into();
+    old["machine"]["usable_cores"] = 4000.into();
+    old["results"][0]["threads"] = 4000.into();
+    desk.write("old", old.to_string());
+    let out = desk.ok(&format!("{bench} --compare old"));
+    assert!(out.contains("Abacus") && out.contains(" on 4000 threads"), "{out}");
+}
+
+#[test]
 fn bad_files_are_refused_before_the_work() {
     let (desk, old) = (Desk::new(), std::fs::read_to_string(fixture("bench-v1.json")).unwrap());
     for (text, reason) in [
@@ -54,7 +67,9 @@ fn bad_files_are_refused_before_the_work() {
         desk.write("old", text);
         desk.fails("bench --runs 1000 --compare old", 2, reason);
     }
-    desk.fails("bench --runs 1000 --plot no/such.svg", 2, "cannot write");
+    desk.fails("bench --runs 1000 --plot no/such.svg", 2, "its folder does not exist");
+    desk.fails("bench --runs 1000 --plot plot.png", 2, "ends in .svg");
+    desk.fails("bench --runs 1000 --plot old --compare ./old", 2, "would overwrite");
     desk.fails("bench --json --csv", 2, "cannot be used with");
 }
 

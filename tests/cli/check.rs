@@ -26,6 +26,12 @@ fn names_the_first_attack_of_each_bad_placement() {
 }
 
 #[test]
+fn says_which_lines_it_skipped_as_text() {
+    let ran = Desk::new().feed("check", "2 4 1 3\nthree one four two\n");
+    assert_eq!((ran.code, &*ran.err), (0, "note: standard input: skipped line 2 as text\n"));
+}
+
+#[test]
 fn reads_what_windows_saves() {
     let text = "– Q – –\r\n– – – Q\r\nQ – – –\r\n– – Q –\r\n";
     let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
@@ -55,7 +61,7 @@ fn unreadable_input_is_exit_2_with_its_place() {
     desk.write("binary", b"PK\x03\x04\0\0");
     desk.write("wide", ".".repeat(2001));
     desk.write("crosses", "X...\n....\n....\n....\n");
-    desk.fails("check ragged", 2, "ragged: line 3, column 1: this row has 3 squares");
+    desk.fails("check ragged", 2, "ragged: line 3, column 1: this row is 3 wide");
     desk.fails("check binary", 2, "not text");
     desk.fails("check wide", 2, "at most 2000");
     desk.fails("check", 2, "it is empty");

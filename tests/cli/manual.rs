@@ -70,3 +70,13 @@ fn every_command_has_examples_completions_and_a_manual_section() {
         );
     }
 }
+
+#[test]
+fn slips_get_their_remedy() {
+    let desk = Desk::new();
+    desk.fails("8 --place b4, d5", 2, "no spaces, like b4,d5");
+    desk.fails("list 8 --block b4 d5", 2, "no spaces, like b4,d5");
+    desk.fails("8 --format board", 2, "use `queens list`");
+    desk.fails("check 2 4 1 3", 2, "echo 2 4 1 3 | queens check");
+    assert!(desk.run("list 4 -o four.svg").err.contains("pass --format svg"));
+}

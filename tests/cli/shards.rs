@@ -40,9 +40,13 @@ fn merge_names_what_is_missing_and_refuses_what_does_not_belong() {
     desk.fails("merge parts", 3, "--array=2,4-6\n");
     assert_eq!(desk.json("status parts --json")["array"], "2,4-6");
 
+    assert!(desk.ok("status parts -q").contains("missing  4 of 6 shards: --array=2,4-6\n"));
+
     [2, 4, 5, 6].into_iter().for_each(run);
     let total = desk.ok("12 --block c3 --checkpoint whole");
     assert_eq!(desk.ok("merge parts parts whole"), total);
+    let twice = desk.json("merge parts whole --json");
+    assert_eq!(twice["repeated"], twice["pieces"]);
     desk.ok("12 --checkpoint other");
     desk.fails("merge parts other", 2, "another count");
     desk.fails("merge parts/slurm-1.out", 2, "not a queens checkpoint");

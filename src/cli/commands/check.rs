@@ -7,6 +7,7 @@ use crate::cli::failure::{Failure, Outcome};
 use crate::cli::input::Input;
 use crate::cli::output::{print, say};
 use crate::cli::values::plural;
+use crate::cli::voice::Voice;
 use crate::notation::Purpose;
 
 /// Check placements, in any text format that `list` writes
@@ -33,12 +34,13 @@ pub fn run(args: &Args) -> Outcome {
     }
     let tell = |line: String| if args.quiet { Ok(()) } else { print(line) };
     let (mut read, mut faulty) = (0u64, 0u64);
-    let checked = Input(&args.file).read(Purpose::Check, |placement| {
-        read += 1;
-        let Some(fault) = placement.fault() else { return Ok(()) };
-        faulty += 1;
-        tell(format!("line {}: {fault}", placement.place.line))
-    });
+    let checked =
+        Input(&args.file).read(Purpose::Check, Voice::without_progress(args.quiet), |placement| {
+            read += 1;
+            let Some(fault) = placement.fault() else { return Ok(()) };
+            faulty += 1;
+            tell(format!("line {}: {fault}", placement.place.line))
+        });
     let summary =
         format!("{} checked: {} valid, {faulty} faulty", plural(read, "placement"), read - faulty);
     match checked.and_then(|()| tell(summary)) {

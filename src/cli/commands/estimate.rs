@@ -6,9 +6,10 @@ use serde::Serialize;
 
 use crate::Cancel;
 use crate::cli::failure::Outcome;
-use crate::cli::options::{Givens, ProgressMode, Resources, Strategy, Voice};
+use crate::cli::options::{Givens, Resources, Strategy};
 use crate::cli::output::{print, print_json};
 use crate::cli::values::{self, plural, show_time};
+use crate::cli::voice::Voice;
 use crate::count::{Estimate, Job};
 use crate::error::Bytes;
 use crate::run::Method;
@@ -24,7 +25,7 @@ pub struct Args {
     /// The size of the board, 0 to 32
     #[arg(value_name = "N", value_parser = values::size, allow_negative_numbers = true)]
     size: Option<usize>,
-    /// How long to sample for, at most
+    /// About how long to sample for
     #[arg(long, value_name = "DURATION", default_value = "45s", value_parser = values::duration)]
     time: Duration,
     #[command(flatten)]
@@ -59,14 +60,14 @@ struct Json {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let voice = Voice { progress: ProgressMode::None, quiet: args.quiet };
+    let voice = Voice::without_progress(args.quiet);
     let counter = args.strategy.apply(args.resources.counter()?);
     let job = Job::new(&args.givens.board(args.size, voice)?, counter.wishes)?;
     let (plan, means, threads) =
         (job.plan(), counter.means(Method::Fastest)?, args.resources.threads.count()?);
     plan.check_memory(threads, means.memory)?;
     if voice.is_heard() {
-        voice.note(format_args!("sampling for up to {}", show_time(args.time.as_secs_f64())));
+        voice.note(format_args!("sampling for about {}", show_time(args.time.as_secs_f64())));
     }
     let estimate = args
         .resources

@@ -6,10 +6,11 @@ use std::ops::ControlFlow;
 use crate::board::is_least_of_class;
 use crate::cli::failure::{Failure, Outcome, refuse_any};
 use crate::cli::meter::Meter;
-use crate::cli::options::{Givens, KernelChoice, Presentation, ProgressMode, Threads, Voice};
+use crate::cli::options::{Givens, KernelChoice, Presentation, Threads};
 use crate::cli::output::Output;
 use crate::cli::stop::Stop;
 use crate::cli::values::{self, plural};
+use crate::cli::voice::{ProgressMode, Voice};
 use crate::list::{self, Found};
 use crate::notation::{self, Format, Notation};
 use crate::{Board, Progress};
@@ -66,9 +67,11 @@ pub fn run(args: &Args) -> Outcome {
         ),
     ])?;
     let board = args.givens.board(args.size, args.voice)?;
-    let notation = args
-        .presentation
-        .notation(board.size(), if args.step { Format::Board } else { Format::Columns })?;
+    let notation = args.presentation.notation(
+        board.size(),
+        if args.step { Format::Board } else { Format::Columns },
+        args.voice,
+    )?;
     let mut output = Output::open(args.presentation.output.as_deref())?;
     // Otherwise signals keep their usual effect, which also ends a write that is stuck.
     let stop = Stop::default();

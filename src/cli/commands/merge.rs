@@ -12,10 +12,11 @@ use super::status::survey;
 use crate::checkpoint::Survey;
 use crate::cli::failure::{Failure, Outcome, refuse_any};
 use crate::cli::meter::Meter;
-use crate::cli::options::{Resources, Voice};
+use crate::cli::options::Resources;
 use crate::cli::output::{print, print_json};
 use crate::cli::values::{plural, show_runs, show_time};
 use crate::cli::verdict::Verdict;
+use crate::cli::voice::Voice;
 use crate::run::{self, Finished, Method};
 use crate::{Cancel, Counter, Progress};
 
@@ -54,6 +55,7 @@ struct Json {
     engine: String,
     files: usize,
     pieces: usize,
+    repeated: usize,
     rechecked: usize,
     cpu_seconds: f64,
     matches_published: Option<bool>,
@@ -67,6 +69,11 @@ pub fn run(args: &Args) -> Outcome {
         "--unique needs an empty board, since a partial one has no symmetry",
     )])?;
 
+    let repeated = survey.repeated.len();
+    if repeated > 0 {
+        args.voice
+            .note(format_args!("found {} more than once: all agree", plural(repeated, "piece")));
+    }
     // A recheck is as useful halfway through a count as at its end.
     let rechecked = args.recheck.min(survey.whole.len());
     if rechecked > 0 {
@@ -94,6 +101,7 @@ pub fn run(args: &Args) -> Outcome {
             engine,
             files,
             pieces,
+            repeated,
             rechecked,
             cpu_seconds,
             matches_published,

@@ -2,9 +2,10 @@
 
 use crate::Solution;
 use crate::cli::failure::{Failure, Outcome};
-use crate::cli::options::{Givens, Presentation, ProgressMode, Voice};
+use crate::cli::options::{Givens, Presentation};
 use crate::cli::output::Output;
 use crate::cli::values;
+use crate::cli::voice::Voice;
 use crate::notation::{self, Format};
 
 /// Print one solution, at once even for a huge board
@@ -29,12 +30,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let voice = Voice { progress: ProgressMode::None, quiet: args.quiet };
+    let voice = Voice::without_progress(args.quiet);
     let (size, board) = match args.size {
         Some(size) if !args.givens.is_any() => (size, None),
         size => args.givens.board(size, voice).map(|board| (board.size(), Some(board)))?,
     };
-    let notation = args.presentation.notation(size, Format::Columns)?;
+    let notation = args.presentation.notation(size, Format::Columns, voice)?;
     // The path is tried before the search, but holds no draft while that can be interrupted.
     let path = args.presentation.output.as_deref();
     let kept = Some(Output::open(path)?).filter(|output| !output.has_draft());

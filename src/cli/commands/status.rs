@@ -9,6 +9,10 @@ use crate::cli::failure::{Failure, Outcome};
 use crate::cli::output::{print, print_json};
 use crate::cli::table::Table;
 use crate::cli::values::{plural, show_runs, show_time};
+use crate::cli::voice::Voice;
+
+/// Units differ in cost, so the first few say little about the rest.
+const FAIR_SHARE: f64 = 0.02;
 
 /// Show how far a saved count has come; safe while it runs
 #[derive(clap::Args)]
@@ -23,6 +27,9 @@ pub struct Args {
     /// Print a JSON object
     #[arg(long)]
     json: bool,
+    /// Print nothing but the result and errors
+    #[arg(short, long)]
+    quiet: bool,
 }
 
 #[derive(Serialize)]
@@ -56,7 +63,9 @@ struct Work<'a> {
 pub fn survey(paths: &[PathBuf]) -> Outcome<Survey> {
     let (files, place) = (find_files(paths)?, paths[0].display());
     if files.is_empty() {
-        return Err(Failure::usage(format!("there are no checkpoints in {place}")));
+        return Err(Failure::usage(format!(
+            "there are no checkpoints in {place}; folders inside it must be named too"
+        )));
     }
     Survey::new(&files)?.ok_or_else(|| {
         Failure::usage(format!(
@@ -76,6 +85,11 @@ pub fn run(args: &Args) -> Outcome {
         units: work.units.to_string(),
         cpu_seconds: work.cpu_seconds,
     });
+    if !missing.is_empty() && survey.share_done() < FAIR_SHARE {
+        Voice::without_progress(args.quiet).warn(
+            "so early in a count, the time left can be far off; `queens estimate` samples all of it",
+        );
+    }
     let status = Json {
         n: survey.job.board.size(),
         engine: survey.job.engine().to_string(),
@@ -108,20 +122,24 @@ pub fn run(args: &Args) -> Outcome {
         Some(seconds) => format!("about {} of CPU time", show_time(seconds)),
         None => "unknown so far".into(),
     };
+    let missing = match status.complete {
+        true => format!("none of {}", plural(shards, "shard")),
+        false => {
+            format!("{} of {}: --array={}", missing.len(), plural(shards, "shard"), status.array)
+        }
+    };
     print(format_args!(
         "job      {}\n\
          done     {:.2}%: {} of {}, in {}\n\
          spent    {} of CPU time\n\
          left     {left}\n\
-         missing  {} of {}\n\n{}",
+         missing  {missing}\n\n{}",
         survey.job,
         100.0 * status.fraction,
         survey.whole.len(),
         plural(status.pieces, "piece"),
         plural(status.files, "file"),
         show_time(status.cpu_seconds),
-        if status.complete { "none" } else { &status.array },
-        plural(shards, "shard"),
         table.aligned(),
     ))
 }

@@ -1,5 +1,7 @@
 //! `queens bench`.
 
+mod views;
+
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -7,11 +9,12 @@ use crate::bench::{self, Machine, Report, Rig, Row, Trouble, Workload};
 use crate::cli::failure::{Failure, Outcome, refuse_any};
 use crate::cli::input::Input;
 use crate::cli::meter::Meter;
-use crate::cli::options::{KernelChoice, Voice};
+use crate::cli::options::KernelChoice;
 use crate::cli::output::{Output, print};
 use crate::cli::stop::Stop;
 use crate::cli::table::Table;
-use crate::cli::values::{self, plural, show_rate};
+use crate::cli::values;
+use crate::cli::voice::Voice;
 use crate::{Cancel, Progress};
 
 /// About how long one run takes, whatever the machine.
@@ -71,14 +74,27 @@ pub fn run(args: &Args) -> Outcome {
     let vectors = args.kernel.vectors()?;
     let machine = Machine::detect(vectors);
     let threads = args.thread_counts(machine.usable_cores);
-    refuse_any(&[(
-        args.plot.is_some() && threads[0] != 1,
-        "--plot shows speed-up over one thread; add 1 to --threads",
-    )])?;
+    let plot = args.plot.as_deref();
+    let plot_extension = plot.and_then(Path::extension);
+    refuse_any(&[
+        (
+            plot.is_some() && threads[0] != 1,
+            "--plot shows speed-up over one thread; add 1 to --threads",
+        ),
+        (
+            plot_extension.is_some_and(|extension| !extension.eq_ignore_ascii_case("svg")),
+            "--plot draws an SVG; name a file that ends in .svg",
+        ),
+        (
+            plot.zip(args.compare.as_deref())
+                .is_some_and(|(plot, old)| same_file::is_same_file(plot, old).unwrap_or(false)),
+            "--plot would overwrite the result given to --compare; name another file",
+        ),
+    ])?;
     let old = args.compare.as_deref().map(read_result).transpose()?;
     let stop = Stop::default();
     stop.also_on_signals()?;
-    let plot = args.plot.as_deref().map(|path| Output::open(Some(path))).transpose()?;
+    let plot = plot.map(|path| Output::open(Some(path))).transpose()?;
 
     let is_wanted = |workload: &Workload| {
         args.workload.iter().any(|name| name == "all" || name == workload.name())
@@ -109,7 +125,7 @@ pub fn run(args: &Args) -> Outcome {
         plot.finish()?;
     }
     printed?;
-    warnings(&report, old.as_ref()).iter().for_each(|warning| args.voice.warn(warning));
+    views::warnings(&report, old.as_ref()).iter().for_each(|warning| args.voice.warn(warning));
     if complete { Ok(()) } else { Err(stop.failure("the runs that finished are reported")) }
 }
 
@@ -157,15 +173,17 @@ impl Args {
                     .map_err(Failure::usage)?,
             );
         } else if self.csv {
-            return print(spreadsheet(report, old).csv());
+            return print(views::spreadsheet(report, old).csv());
         }
-        let facts = report.machine.facts().into_iter().chain([("Command", report.command.clone())]);
+        let facts = (report.machine.facts().into_iter())
+            .chain([("Command", report.command.clone())])
+            .chain(old.map(|old| ("Old CPU", old.machine.cpu.clone())));
         let mut facts = Table(facts.map(|(label, fact)| vec![label.into(), fact]).collect());
         if self.markdown {
             facts.0.insert(0, vec![String::new(); 2]);
         }
         let lay_out = if self.markdown { Table::markdown } else { Table::aligned };
-        print(format_args!("{}\n\n{}", lay_out(&facts), lay_out(&readable(report, old))))
+        print(format_args!("{}\n\n{}", lay_out(&facts), lay_out(&views::readable(report, old))))
     }
 }
 
@@ -186,93 +204,4 @@ fn command_line() -> String {
         if is_plain { format!(" {text}") } else { format!(" '{}'", text.replace('\'', r"'\''")) }
     };
     "queens".to_owned() + &std::env::args_os().skip(1).map(quoted).collect::<String>()
-}
-
-fn readable(report: &Report, old: Option<&Report>) -> Table {
-    let mut table =
-        Table::new(&["workload", "threads", "rate", "unit", "spread", "speed-up", "efficiency"]);
-    table.0[0].extend(old.map(|_| "against old".into()));
-    let or_dash = |text: Option<String>| text.unwrap_or("-".into());
-    for row in &report.results {
-        let compared = old.map(|old| match bench::ratio(row, old) {
-            Ok(bench::Ratio { ratio, uncertainty: Some(error) }) => {
-                format!("{ratio:.3} ± {error:.3}")
-            }
-            Ok(bench::Ratio { ratio, .. }) => format!("{ratio:.3} ± ?"),
-            Err(reason) => reason,
-        });
-        let cells = [
-            format!("{} v{}", row.workload, row.workload_version),
-            row.threads.to_string(),
-            show_rate(row.rate),
-            row.unit.clone(),
-            or_dash(row.spread.map(|spread| format!("{:.1}%", 100.0 * spread))),
-            or_dash(row.speedup.map(|speedup| format!("{speedup:.2}"))),
-            or_dash(row.efficiency.map(|efficiency| format!("{:.0}%", 100.0 * efficiency))),
-        ];
-        table.0.push(cells.into_iter().chain(compared).collect());
-    }
-    table
-}
-
-/// Every row carries the machine's facts, so that files from many machines can be joined.
-fn spreadsheet(report: &Report, old: Option<&Report>) -> Table {
-    let (labels, facts): (Vec<_>, Vec<_>) = report.machine.facts().into_iter().unzip();
-    let mut table = Table::new(&[
-        "workload",
-        "workload_version",
-        "threads",
-        "rate",
-        "unit",
-        "spread",
-        "speedup",
-        "efficiency",
-        "ratio",
-        "ratio_uncertainty",
-    ]);
-    table.0[0].extend(labels.iter().chain(&["Command"]).map(|label| label.to_lowercase()));
-    for row in &report.results {
-        let compared = old.and_then(|old| bench::ratio(row, old).ok());
-        let (ratio, uncertainty) =
-            (compared.map(|found| found.ratio), compared.and_then(|found| found.uncertainty));
-        let figures = [row.spread, row.speedup, row.efficiency, ratio, uncertainty]
-            .map(|figure| figure.map_or(String::new(), |figure| format!("{figure:.4}")));
-        let cells = [
-            row.workload.clone(),
-            row.workload_version.to_string(),
-            row.threads.to_string(),
-            format!("{:.0}", row.rate),
-            row.unit.clone(),
-        ];
-        table.0.push(
-            cells
-                .into_iter()
-                .chain(figures)
-                .chain(facts.clone())
-                .chain([report.command.clone()])
-                .collect(),
-        );
-    }
-    table
-}
-
-fn warnings(report: &Report, old: Option<&Report>) -> Vec<String> {
-    let (rows, cores) = (&report.results, report.machine.usable_cores);
-    let mut warnings = old.map_or(Vec::new(), |old| bench::caveats(report, old));
-    if rows.iter().any(|row| row.threads > cores) {
-        warnings.push(format!(
-            "more threads than the {} that this process may use; such rows cannot speed up",
-            plural(cores, "core")
-        ));
-    }
-    if let noisy @ 1.. = rows.iter().filter(|row| row.is_noisy()).count() {
-        warnings.push(format!(
-            "noisy result in {}: another benchmark may not agree with this one within 5%. \
-             Close other programs, fix the CPU's clock, or raise --runs",
-            plural(noisy, "row")
-        ));
-    } else if rows.iter().any(|row| row.samples.len() < 3) {
-        warnings.push("too few runs to show noise; use --runs 3 or more".into());
-    }
-    warnings
 }

@@ -1,0 +1,49 @@
+//! Remedies for the slips of a new user, where clap's own message would mislead.
+
+use clap::Command;
+use clap::error::{ContextKind, Error};
+
+use super::failure::Failure;
+use super::values;
+use crate::Board;
+
+/// Why `program` refused the process's arguments, if that is a known slip.
+pub(super) fn explain(program: &Command, error: &Error) -> Option<Failure> {
+    let words: Vec<_> = std::env::args_os().skip(1).collect();
+    let words: Vec<_> = words.iter().map(|word| word.to_str().unwrap_or_default()).collect();
+    let first = *words.first().filter(|_| error.use_stderr())?;
+    let is_command = first == "help" || program.find_subcommand(first).is_some();
+    let is_square = |word: &str| values::squares(word, Board::MAX_SIZE).is_ok();
+    let is_parted = |words: &[&str]| matches!(words, ["--place" | "--block", one, other] if is_square(one) && is_square(other));
+    let is_for_lists = |word: &&&str| {
+        let flag = word.split('=').next();
+        matches!(flag, Some("--format" | "-f" | "--limit" | "--step" | "--output" | "-o"))
+    };
+
+    let reason = if first.starts_with(char::is_alphabetic) && !is_command {
+        let remedy = nearest_command(program, first)
+            .map_or("try `queens 8` or `queens --help`".into(), |name| {
+                format!("did you mean `queens {name}`?")
+            });
+        format!("'{first}' is neither a board size from 0 to 32 nor a command; {remedy}")
+    } else if words.windows(3).any(is_parted) {
+        "write squares with commas between them and no spaces, like b4,d5".into()
+    } else if first == "check" && words.len() > 2 && values::size(words[1]).is_ok() {
+        format!(
+            "check reads a file or standard input: echo {} | queens check",
+            words[1..].join(" ")
+        )
+    } else {
+        let flag = words.iter().find(is_for_lists).filter(|_| !is_command || first == "count")?;
+        format!("a count does not take {flag}; to see the solutions, use `queens list`")
+    };
+    Some(Failure::Usage(reason))
+}
+
+/// Clap suggests a command only where the word could be nothing else, such as a board's size.
+fn nearest_command(program: &Command, word: &str) -> Option<String> {
+    let commands = Command::new("queens").subcommands(program.get_subcommands());
+    let error = commands.try_get_matches_from(["queens", word]).err()?;
+    let nearest_last = error.get(ContextKind::SuggestedSubcommand)?.to_string();
+    nearest_last.rsplit(", ").next().map(str::to_owned)
+}
