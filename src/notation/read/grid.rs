@@ -1,7 +1,7 @@
 //! Boards that are drawn a row at a time.
 
 use super::error::{Parsed, Place};
-use super::one_line::integer;
+use super::one_line::{integer, is_plain};
 use super::words::{Record, Word};
 use super::{Placement, Purpose};
 use crate::Square;
@@ -29,7 +29,7 @@ impl Cell {
 
     /// A square that takes a whole word, like "1.0" or "False".
     pub fn spelled(word: &str) -> Option<Self> {
-        let number = integer(word).filter(|_| word.contains('.'));
+        let number = integer(word).filter(|_| !is_plain(word));
         if number == Some(0) || word.eq_ignore_ascii_case("false") {
             Some(Self::Empty)
         } else {

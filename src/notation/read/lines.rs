@@ -16,12 +16,18 @@ fn is_data(word: &str) -> bool {
 fn is_mistyped(word: &str) -> bool {
     let count = |test: fn(char) -> bool| word.chars().filter(|&symbol| test(symbol)).count();
     let is_mostly_squares = 2 * count(|symbol| Cell::of(symbol).is_some()) > count(|_| true);
-    let is_size = word.split_once(['x', 'X']).is_some_and(|(rows, columns)| rows == columns);
     let is_mostly_digits = (1..=count(char::is_numeric)).contains(&count(char::is_alphabetic));
     let mut strangers = word.chars().filter(|&symbol| Cell::of(symbol).is_none());
     let has_strange_filler = strangers.clone().count() > 2
         && strangers.next().is_some_and(|first| strangers.all(|other| other == first));
-    !is_size && !word.contains('=') && (is_mostly_squares || is_mostly_digits || has_strange_filler)
+    !is_from_a_title(word) && (is_mostly_squares || is_mostly_digits || has_strange_filler)
+}
+
+/// Like "8x8", "n=8" or "2021-06-15".
+fn is_from_a_title(word: &str) -> bool {
+    let is_size = word.split_once(['x', 'X']).is_some_and(|(rows, columns)| rows == columns);
+    let is_date = matches!(word.as_bytes(), [b'2', b'0', _, _, b'-', _, _, b'-', ..]);
+    is_size || is_date || word.contains('=')
 }
 
 /// Whether the line is prose, like "Solution 3 of 92", and not data with a slip in it.

@@ -18,7 +18,7 @@ pub use error::ParseError;
 use error::{Parsed, Place};
 use grid::{Cell, Grid, Row};
 pub(crate) use one_line::algebraic_square;
-use one_line::{integer, is_fen};
+use one_line::{integer, is_fen, is_plain};
 use words::Record;
 
 use crate::{Fault, Solution, Square};
@@ -200,7 +200,7 @@ impl Reader {
     }
 
     fn interpret(&mut self, record: &Record) -> Parsed<()> {
-        let is_square = |text: &str| algebraic_square(text).is_some() && !text.contains('.');
+        let is_square = |text: &str| algebraic_square(text).is_some() && is_plain(text);
         let placement = if is_alphabet(record) {
             return self.labels(record.len(), None);
         } else if is_fen(record.word(0).text) {

@@ -8,12 +8,18 @@ use crate::{Solution, Square};
 
 /// A whole number, also as spreadsheets and NumPy write it. One too large to hold comes out huge.
 pub(super) fn integer(word: &str) -> Option<usize> {
-    let digits = match word.split_once('.') {
-        Some((whole, zeros)) if zeros.bytes().all(|digit| digit == b'0') => whole,
-        _ => word,
-    };
-    let is_number = !digits.is_empty() && digits.bytes().all(|digit| digit.is_ascii_digit());
-    is_number.then(|| digits.parse().unwrap_or(usize::MAX))
+    if !word.is_empty() && word.bytes().all(|digit| digit.is_ascii_digit()) {
+        return Some(word.parse().unwrap_or(usize::MAX));
+    }
+    // Like "2.", "2.0" or "2.000e+00". A slip like "2e4" is no number, nor is the row ".1".
+    let is_float = !is_plain(word) && word.starts_with(|first: char| first.is_ascii_digit());
+    let number: f64 = word.parse().ok().filter(|_| is_float)?;
+    (number.fract() == 0.0).then_some(number as usize)
+}
+
+/// Whether a number is written in digits alone.
+pub(super) fn is_plain(number: &str) -> bool {
+    !number.contains(['.', '+'])
 }
 
 /// The file, from 0, and rank, from 1, of a square like "b4" or "Qb4".
@@ -37,7 +43,7 @@ pub(super) fn is_fen(word: &str) -> bool {
 
 /// Whether a number that stands alone is several columns, like "15863724".
 pub(super) fn is_run_together(number: &str) -> bool {
-    (4..=9).contains(&number.len()) && !number.contains('.')
+    (4..=9).contains(&number.len()) && is_plain(number)
 }
 
 /// Each row's column. Whether they count from 0 or 1 shows in their holding 0 or n; a list with

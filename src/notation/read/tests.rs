@@ -105,6 +105,9 @@ fn reads_what_people_type() {
         "[[0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 0.0, 1.0], [1.0, 0.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0]]",
         "FALSE,TRUE,FALSE,FALSE\nFALSE,FALSE,FALSE,TRUE\nTRUE,FALSE,FALSE,FALSE\nFALSE,FALSE,TRUE,FALSE",
         "2. 4. 1. 3.",
+        "2.000e+00 4.000e+00 1E+00 0.3e+01",
+        "0e+00 1e+00 0e+00 0e+00\n0e+00 0e+00 0e+00 1e+00\n1e+00 0e+00 0e+00 0e+00\n0e+00 0e+00 1e+00 0e+00",
+        "# Exported: 2021-06-15\n2 4 1 3",
         "2, 4, 1, 3.",
         "4x4\nn=4\nAnswer: 2413\nTotal: 14200",
     ] {
@@ -140,6 +143,7 @@ fn refuses_what_is_ambiguous_ragged_or_empty_and_says_where() {
         ("2 4 l 3", 1, 5),
         ("2 4 one 3", 1, 5),
         ("2 -4 1 3", 1, 3),
+        ("2 4.5 1 3", 1, 3),
         ("2,,1,3", 1, 4),
         ("row1,row2,row3,row4\n2,3,1", 2, 1),
         ("[2, 4, 1, 3", 1, 1),
