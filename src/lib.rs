@@ -43,11 +43,12 @@ mod notation;
 mod count;
 
 #[cfg(feature = "cli")]
+mod replace;
+
+#[cfg(feature = "cli")]
 mod bench;
 #[cfg(feature = "cli")]
 mod checkpoint;
-#[cfg(feature = "cli")]
-mod replace;
 
 // Public only so that `main.rs` can call it. It is no part of the library's interface.
 #[cfg(feature = "cli")]

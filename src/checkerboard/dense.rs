@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u8x64, u64x2, u64x8};
 
 use super::block::{LANES, Plane, Tables, with_pairs};
-use super::matrix::{Counter, Matrix};
+use super::matrix::{Matrix, Tally};
 use super::placements::Stream;
 use super::sift::Visitor;
 use super::tree::Tree;
@@ -25,7 +25,7 @@ pub(super) struct Dense<'a, C> {
     pub matrix: &'a mut Matrix<C>,
 }
 
-impl<C: Counter> Visitor for Dense<'_, C> {
+impl<C: Tally> Visitor for Dense<'_, C> {
     const NEEDS_STARTS: bool = true;
 
     fn visit<S: Simd>(&mut self, simd: S, block: usize, tables: &Tables, stream: Stream) {
@@ -107,7 +107,7 @@ fn add_bits<S: Simd>(sum: &mut u64x8<S>, [a, b]: [u64x8<S>; 2]) -> u64x8<S> {
 
 /// Turns the tallies so that each slot's lie side by side, and adds them to its cell's row.
 #[inline(always)]
-fn add_strip<S: Simd, C: Counter>(
+fn add_strip<S: Simd, C: Tally>(
     simd: S,
     tallies: &[Plane; STRIP],
     slots: &[u16; SLOTS],
@@ -130,7 +130,7 @@ fn add_strip<S: Simd, C: Counter>(
 }
 
 #[cold]
-fn mark_saturated<C: Counter>(
+fn mark_saturated<C: Tally>(
     tallies: &[Plane],
     slots: &[u16],
     first_column: usize,

@@ -5,7 +5,7 @@ use fearless_simd::{u16x8, u16x16, u32x8};
 
 use super::class::{Class, Lines};
 use super::lattice::{Both, Colour};
-use super::matrix::{Counter, Matrix};
+use super::matrix::{Matrix, Tally};
 use super::reference::{self, ByParity};
 use crate::cancel::{Cancel, Stoppable};
 use crate::simd::{load, store, transposed, vectorized};
@@ -33,7 +33,7 @@ pub(super) struct Part<'a, C> {
     stride: usize,
 }
 
-impl<'a, C: Counter> Part<'a, C> {
+impl<'a, C: Tally> Part<'a, C> {
     pub fn new(matrix: &'a Matrix<C>, first_row: usize) -> Self {
         Self { counts: &matrix.counts()[first_row * matrix.stride..], stride: matrix.stride }
     }
@@ -53,7 +53,7 @@ impl<'a, C: Counter> Part<'a, C> {
 }
 
 impl Keys<'_> {
-    pub fn join<S: Simd, C: Counter>(&self, simd: S, parts: Both<Part<C>>) -> Stoppable<u128> {
+    pub fn join<S: Simd, C: Tally>(&self, simd: S, parts: Both<Part<C>>) -> Stoppable<u128> {
         if let (Some(black), Some(white)) = (parts.black.narrow(), parts.white.narrow())
             && let Some(sum) = vectorized!(simd, self.join_small(simd, black, white))
         {

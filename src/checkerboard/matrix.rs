@@ -1,7 +1,7 @@
 //! The counts of one colour, for every pair of a sliced cell and a streamed cell.
 
 /// A count that sticks at its greatest value, which then means "count this one again".
-pub(super) trait Counter:
+pub(super) trait Tally:
     Copy + Default + Ord + Send + From<u8> + Into<u64> + 'static
 {
     const SATURATED: Self;
@@ -12,7 +12,7 @@ pub(super) trait Counter:
     fn narrow(counts: &[Self]) -> Option<&[u16]>;
 }
 
-impl Counter for u16 {
+impl Tally for u16 {
     const SATURATED: Self = Self::MAX;
 
     #[inline(always)]
@@ -25,7 +25,7 @@ impl Counter for u16 {
     }
 }
 
-impl Counter for u32 {
+impl Tally for u32 {
     const SATURATED: Self = Self::MAX;
 
     #[inline(always)]
@@ -47,7 +47,7 @@ pub(super) struct Matrix<C> {
     pub stride: usize,
 }
 
-impl<C: Counter> Matrix<C> {
+impl<C: Tally> Matrix<C> {
     /// Vector code works on this many rows or columns at a time.
     pub const GRAIN: usize = 16;
 

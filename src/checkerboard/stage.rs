@@ -5,7 +5,7 @@
 
 use super::lattice::Both;
 use super::load::{Load, Scratch, Tactics};
-use super::matrix::Counter;
+use super::matrix::Tally;
 use super::placements::Placements;
 use super::tiling::Tile;
 use super::worker::{Band, Context, Meeting, Sliced, Worker};
@@ -70,7 +70,7 @@ impl<'a> Stage<'a> {
         (!tiles.is_empty()).then_some(Self { tiles })
     }
 
-    pub fn count<C: Counter>(&self, context: &Context, crew: &Crew) -> Stoppable<()> {
+    pub fn count<C: Tally>(&self, context: &Context, crew: &Crew) -> Stoppable<()> {
         let ready = self.slice(context, crew)?;
         let workers = PerWorker::<Worker<C>>::new();
         crew.each(passes(&ready), |pass| {
@@ -142,7 +142,7 @@ impl Pass<'_> {
 
 impl Ready<'_> {
     /// The subtotal of one unit.
-    pub fn count<C: Counter>(
+    pub fn count<C: Tally>(
         &self,
         context: &Context,
         row: usize,

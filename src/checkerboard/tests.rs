@@ -6,7 +6,7 @@ use super::dense::Dense;
 use super::join::{Keys, Part};
 use super::lanes::Lanes;
 use super::lattice::Shade;
-use super::matrix::{Counter, Matrix};
+use super::matrix::{Matrix, Tally};
 use super::placements::{Lister, Placements};
 use super::sift::Sifter;
 use super::tiling::Tile;

@@ -11,7 +11,7 @@ use super::dense::{self, Dense};
 use super::join::{Keys, Part};
 use super::lanes::Lanes;
 use super::lattice::{Both, Colour, Shade};
-use super::matrix::{Counter, Matrix};
+use super::matrix::{Matrix, Tally};
 use super::placements::{Lister, Placements};
 use super::sift::Sifter;
 use super::sparse::{self, Hits, Sparse};
@@ -138,7 +138,7 @@ pub(super) struct Worker<C> {
     worth: Matrix<u32>,
 }
 
-impl<C: Counter> Worker<C> {
+impl<C: Tally> Worker<C> {
     /// The sum of weight × black × white over the meeting's keys.
     pub fn count(&mut self, meeting: Meeting) -> Stoppable<u128> {
         if meeting.even_rows.rank > meeting.band.highest().rank {

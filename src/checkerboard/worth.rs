@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use super::class::Lines;
 use super::join::{Keys, Part};
 use super::lattice::Shade;
-use super::matrix::{Counter, Matrix};
+use super::matrix::{Matrix, Tally};
 use crate::cancel::Stoppable;
 use crate::simd::vectorized;
 
@@ -17,7 +17,7 @@ impl Keys<'_> {
     /// Writes the worth of these keys from `first_column` on, given the counts of the `known`
     /// colour. A key whose count is too great gets no worth: it is counted the plain way instead,
     /// and the sum over such keys is returned.
-    pub fn appraise<S: Simd, C: Counter>(
+    pub fn appraise<S: Simd, C: Tally>(
         &self,
         simd: S,
         (known, counts): (Shade, Part<C>),
@@ -56,7 +56,7 @@ impl Keys<'_> {
 
 /// Multiplies, and returns the greatest count.
 #[inline(always)]
-fn weigh<C: Counter>(counts: &[C], weights: &[u32], worth: &mut [u32]) -> C {
+fn weigh<C: Tally>(counts: &[C], weights: &[u32], worth: &mut [u32]) -> C {
     let mut greatest = C::default();
     for ((worth, &count), &weight) in worth.iter_mut().zip(counts).zip(weights) {
         *worth = (count.into() as u32).wrapping_mul(weight);

@@ -35,7 +35,8 @@ impl Probe {
         probe
     }
 
-    /// The mean of many guesses at a whole tree's nodes. It is the same on every machine.
+    /// The mean of many guesses at a whole tree's nodes. It chooses a partial board's engine, so
+    /// it must come out the same on every machine and in every release.
     pub fn mean_nodes(start: Position, probes: u32) -> f64 {
         let mut random = Rand64::new(0);
         (0..probes).map(|_| Self::new(start, 0, &mut random).nodes).sum::<f64>() / f64::from(probes)
