@@ -22,7 +22,7 @@ mkdir -p "$folder/logs"
 folder=$(realpath "$folder")
 
 array=1-$shards
-if compgen -G "$folder/*.ckpt" >/dev/null; then
+if grep -qrs --include='*.ckpt' '"run"' "$folder"; then
     status=$("$queens" status "$folder" --json)
     if [[ $status != "{\"n\":$n,"*"\"shards\":$shards,"* ]]; then
         echo "$folder holds another count; name another folder" >&2

@@ -62,6 +62,16 @@ impl Board {
         Ok(self)
     }
 
+    pub(crate) fn given(
+        mut self,
+        queens: impl IntoIterator<Item = Square>,
+        blocked: impl IntoIterator<Item = Square>,
+    ) -> Result<Self, Error> {
+        queens.into_iter().try_for_each(|square| self.place(square).map(drop))?;
+        blocked.into_iter().try_for_each(|square| self.block(square).map(drop))?;
+        Ok(self)
+    }
+
     fn bit_unless_in(&self, taken: &[u32], square: Square) -> Result<u32, Error> {
         if square.row >= self.size || square.column >= self.size {
             Err(Error::OffBoard { square, size: self.size })

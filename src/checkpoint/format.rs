@@ -1,6 +1,8 @@
 //! The lines of a checkpoint file.
 
+use std::fs::File;
 use std::io::Read;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +12,8 @@ const MAGIC: &str = "queens-checkpoint ";
 const VERSION: &str = "1";
 /// Far more than any checkpoint grows to.
 const MAX_BYTES: u64 = 1 << 30;
+/// Enough for a job that names every square of the largest board.
+const MAX_HEAD_BYTES: u64 = 1 << 14;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
@@ -59,6 +63,13 @@ pub(crate) struct Run {
     pub threads: usize,
     /// In seconds since 1970.
     pub started: u64,
+}
+
+impl Run {
+    pub(super) fn unknown() -> Self {
+        let [host, kernel, version] = ["unknown"; 3].map(String::from);
+        Self { host, kernel, version, threads: 0, started: 0 }
+    }
 }
 
 /// Each checksum goes on from the job's, so a line from another file never passes.
@@ -148,8 +159,21 @@ pub(super) fn lines(bytes: &[u8]) -> Result<impl Iterator<Item = Line<'_>>, Prob
     Ok(lines.filter(|line| !line.text.is_empty()))
 }
 
-pub(super) fn starts_like_checkpoint(path: &std::path::Path) -> bool {
-    let mut start = Vec::new();
-    let read = std::fs::File::open(path).and_then(|file| file.take(64).read_to_end(&mut start));
-    read.is_ok() && without_mark(&start).starts_with(MAGIC.as_bytes())
+/// Up to `length` bytes from the start of an ordinary file.
+fn read_start(path: &Path, length: u64) -> Option<Vec<u8>> {
+    let (file, mut start) = (path.is_file().then(|| File::open(path))?.ok()?, Vec::new());
+    file.take(length).read_to_end(&mut start).ok().map(|_| start)
+}
+
+pub(super) fn starts_like_checkpoint(path: &Path) -> bool {
+    read_start(path, 64).is_some_and(|start| without_mark(&start).starts_with(MAGIC.as_bytes()))
+}
+
+/// A file's job alone, if that is sound.
+pub(super) fn read_job(path: &Path) -> Option<JobRecord> {
+    let start = read_start(path, MAX_HEAD_BYTES)?;
+    match Seal::default().read(lines(&start).ok()?.next()?.text) {
+        Ok((Record::Job(job), _)) => Some(job),
+        _ => None,
+    }
 }

@@ -1,8 +1,10 @@
 //! What a checkpoint is of.
 
 use std::fmt;
+use std::fs::DirEntry;
+use std::path::Path;
 
-use super::format::JobRecord;
+use super::format::{self, JobRecord};
 use super::{Pieces, Problem};
 use crate::count::{Job, Scheme, Wishes};
 use crate::{Board, Engine, Error, Square, Symmetry};
@@ -11,7 +13,7 @@ use crate::{Board, Engine, Error, Square, Symmetry};
 const PLAN_VERSION: u32 = 1;
 
 /// Part `index` of `count`, from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Shard {
     pub index: u64,
     pub count: u64,
@@ -54,6 +56,22 @@ impl Header {
             name += &format!("-{:0width$}-of-{}", shard.index, shard.count);
         }
         name + ".ckpt"
+    }
+
+    /// The header of some checkpoint of `job`'s board in `folder`.
+    pub fn find_in(folder: &Path, job: &Job) -> Option<Self> {
+        let whole_name = Self::file_name(job, Shard::WHOLE);
+        let stem = whole_name.trim_end_matches(".ckpt");
+        let header = |entry: DirEntry| {
+            entry.file_name().to_str().filter(|name| name.starts_with(stem))?;
+            Self::from_record(&format::read_job(&entry.path())?).ok()
+        };
+        folder
+            .read_dir()
+            .ok()?
+            .flatten()
+            .filter_map(header)
+            .find(|found| found.job.board == job.board)
     }
 
     pub(super) fn to_record(&self) -> JobRecord {
@@ -126,8 +144,5 @@ fn pairs(squares: impl Iterator<Item = Square>) -> Vec<[usize; 2]> {
 fn board(record: &JobRecord) -> Result<Board, Error> {
     let square =
         |&[row, column]: &[usize; 2]| Square::new(row.wrapping_sub(1), column.wrapping_sub(1));
-    let mut board = Board::new(record.n)?;
-    record.queens.iter().try_for_each(|pair| board.place(square(pair)).map(drop))?;
-    record.blocked.iter().try_for_each(|pair| board.block(square(pair)).map(drop))?;
-    Ok(board)
+    Board::new(record.n)?.given(record.queens.iter().map(square), record.blocked.iter().map(square))
 }

@@ -62,7 +62,13 @@ impl Ledger {
             let outcome = match (job_seal.read(line.text), &mut loaded.ledger) {
                 (Err(_), _) if !line.is_ended => Ok(()),
                 (Err(reason), _) => Err(reason),
-                (Ok((record, _)), Some(ledger)) => ledger.apply(&record).map_err(String::from),
+                (Ok((record, _)), Some(ledger)) => {
+                    if let (Record::Work { run, .. }, Reading::SkipDamage) = (&record, reading) {
+                        // Sound work outlives a damaged line that said whose it was.
+                        ledger.runs.entry(*run).or_insert_with(|| (Run::unknown(), 0.0));
+                    }
+                    ledger.apply(&record).map_err(String::from)
+                }
                 (Ok((Record::Job(job), seal)), None) => {
                     (loaded.ledger, job_seal) = (Some(Self::new(Header::from_record(&job)?)), seal);
                     Ok(())

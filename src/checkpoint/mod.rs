@@ -3,6 +3,7 @@
 //! `docs/checkpoint-format.md` defines the file. A [`Ledger`] is one in memory, a [`Store`] is
 //! one being written, and a [`Survey`] is many taken together.
 
+mod find;
 mod format;
 mod header;
 mod ledger;
@@ -15,12 +16,13 @@ mod tests;
 
 use std::path::{Path, PathBuf};
 
+pub(crate) use find::find_files;
 pub(crate) use format::{Reading, Run};
 pub(crate) use header::{Header, Shard};
 pub(crate) use ledger::Ledger;
 pub(crate) use pieces::Pieces;
-pub(crate) use store::Store;
-pub(crate) use survey::{Survey, find_files};
+pub(crate) use store::{Claim, Store};
+pub(crate) use survey::{Survey, Whole};
 
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {problem}", path.display())]
@@ -33,7 +35,7 @@ pub(crate) struct CheckpointError {
 pub(crate) enum Problem {
     #[error(transparent)]
     Io(#[from] std::io::Error),
-    #[error("this is not a queens checkpoint; name another file")]
+    #[error("this is not a queens checkpoint; name another file, or remove it if a crash wiped it")]
     Foreign,
     #[error("this was written by a newer queens ({0}); upgrade to read it")]
     Newer(String),
@@ -46,7 +48,13 @@ pub(crate) enum Problem {
     OtherJob { found: String, wanted: String },
     #[error("another process is using this checkpoint; wait for it, or name another file")]
     InUse,
-    #[error("piece {piece} comes to {here} here, but to {there} in {}; one of them is wrong", other.display())]
+    #[error("another file took its place during the count")]
+    Replaced,
+    #[error(
+        "piece {piece} comes to {here} here, but to {there} in {}; one of them is wrong. \
+         Count that shard again elsewhere, and merge it with each to see which",
+        other.display()
+    )]
     Disagreement { piece: u64, here: u128, there: u128, other: PathBuf },
 }
 
@@ -58,6 +66,13 @@ fn remedy(line: usize) -> &'static str {
 }
 
 impl Problem {
+    pub fn other_job(found: &Header, wanted: &Header) -> Self {
+        let [here, there] = [found, wanted].map(|header| &header.job.board);
+        let looks_alike = here != there && here.summary() == there.summary();
+        let difference = if looks_alike { ", on other squares" } else { "" };
+        Self::OtherJob { found: format!("{found}{difference}"), wanted: wanted.to_string() }
+    }
+
     pub fn at(self, path: &Path) -> CheckpointError {
         CheckpointError { path: path.into(), problem: self }
     }

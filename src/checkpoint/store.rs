@@ -19,7 +19,7 @@ const SLACK_BYTES: u64 = 8 << 20;
 
 /// A file that is held, but has not been changed.
 pub(crate) struct Claim {
-    path: PathBuf,
+    pub path: PathBuf,
     file: File,
     is_clean: bool,
     /// False where the file system has no locks.
@@ -48,7 +48,7 @@ impl Store {
                 File::options().read(true).write(true).create(true).truncate(false).open(path)?;
             let is_locked = lock(&file)?;
             // Its holder may have replaced the file between the opening and the locking.
-            if Handle::from_file(file.try_clone()?)? != Handle::from_path(path)? {
+            if !is_named(&file, path)? {
                 return Err(Problem::InUse);
             }
             let loaded = Ledger::load(&format::read_bytes(&file)?, reading)?;
@@ -89,7 +89,13 @@ impl Store {
             self.file.sync_data().map(|()| length)
         };
         let length = write().map_err(|error| Problem::from(error).at(&self.path))?;
-        if length > self.shortest + self.slack { self.rewrite() } else { Ok(()) }
+        match is_named(&self.file, &self.path) {
+            // The file was removed, but the ledger still has all of it.
+            Err(error) if error.kind() == io::ErrorKind::NotFound => self.rewrite(),
+            Ok(false) => Err(Problem::Replaced.at(&self.path)),
+            _ if length > self.shortest + self.slack => self.rewrite(),
+            _ => Ok(()),
+        }
     }
 
     /// Replaces the file by the shortest form of the ledger.
@@ -132,6 +138,10 @@ impl Claim {
         }
         Ok(store)
     }
+}
+
+fn is_named(file: &File, path: &Path) -> io::Result<bool> {
+    Ok(Handle::from_file(file.try_clone()?)? == Handle::from_path(path)?)
 }
 
 /// Says whether the file system could lock it.

@@ -1,51 +1,35 @@
 //! Many checkpoints of one job, taken together.
 
-use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::{CheckpointError, Header, Ledger, Pieces, Problem, format};
+use super::{CheckpointError, Header, Ledger, Pieces, Problem, Run, Shard};
 use crate::count::Job;
 use crate::run::{Plan, UnitSet};
 
-/// The files that `paths` name, each once. Of a folder's files, the hidden ones and those that
-/// are no checkpoints, such as job logs, are passed over.
-pub(crate) fn find_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, CheckpointError> {
-    let in_folder = |folder: &Path| -> Result<Vec<PathBuf>, Problem> {
-        let mut files = Vec::new();
-        for entry in folder.read_dir()? {
-            let (path, is_hidden) = entry.map(|entry| {
-                (entry.path(), entry.file_name().as_encoded_bytes().starts_with(b"."))
-            })?;
-            let is_ours = || {
-                path.extension().is_some_and(|extension| extension == "ckpt")
-                    || format::starts_like_checkpoint(&path)
-            };
-            if !is_hidden && path.is_file() && is_ours() {
-                files.push(path);
-            }
-        }
-        files.sort();
-        Ok(files)
-    };
-    let (mut files, mut seen) = (Vec::new(), BTreeSet::new());
-    for path in paths {
-        let found = if path.is_dir() { in_folder(path) } else { Ok(vec![path.clone()]) };
-        for file in found.map_err(|problem| problem.at(path))? {
-            if seen.insert(file.canonicalize().map_err(|error| Problem::from(error).at(&file))?) {
-                files.push(file);
-            }
-        }
-    }
-    Ok(files)
-}
-
-/// The work of the runs on one host, with one version and kernel.
+/// The work of one run, or of several.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Contribution {
     pub runs: usize,
     pub units: u64,
     pub cpu_seconds: f64,
+    weight: f64,
+}
+
+/// What tells a run from all others, but not from itself in a copy of its file.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Author {
+    shard: Shard,
+    number: u32,
+    run: Run,
+}
+
+/// A finished piece, as the first file that has it tells.
+pub(crate) struct Whole {
+    pub subtotal: u128,
+    pub file: usize,
+    begun_by: Arc<Author>,
 }
 
 pub(crate) struct Survey {
@@ -53,17 +37,13 @@ pub(crate) struct Survey {
     pub plan: Box<dyn Plan>,
     pub pieces: Pieces,
     pub files: Vec<PathBuf>,
-    /// Each finished piece's subtotal, and the first file that has it.
-    pub whole: BTreeMap<u64, (u128, usize)>,
-    /// The pieces that several files have, with the same subtotal.
+    pub whole: BTreeMap<u64, Whole>,
+    /// The pieces that were counted more than once, with the same subtotal. A copy is no count.
     pub repeated: BTreeSet<u64>,
-    /// By host, version and kernel.
-    pub contributions: BTreeMap<[String; 3], Contribution>,
+    runs: BTreeMap<Arc<Author>, Contribution>,
     /// The numbers of shards that the files were cut into. There is rarely more than one.
     shard_counts: BTreeSet<u64>,
     done: UnitSet,
-    /// The weight of all the work in all the files, repeats included.
-    effort: f64,
 }
 
 impl Survey {
@@ -91,53 +71,71 @@ impl Survey {
             files: Vec::new(),
             whole: BTreeMap::new(),
             repeated: BTreeSet::new(),
-            contributions: BTreeMap::new(),
+            runs: BTreeMap::new(),
             shard_counts: BTreeSet::new(),
             done: UnitSet::default(),
-            effort: 0.0,
         })
     }
 
     fn add(&mut self, path: &Path, ledger: &Ledger) -> Result<(), Problem> {
         let Header { job, pieces, shard } = &ledger.header;
         if (job, pieces) != (&self.job, &self.pieces) {
-            let wanted = format!("{}, as in {}", self.job, self.files[0].display());
-            return Err(Problem::OtherJob { found: job.to_string(), wanted });
+            let first = Header { job: self.job.clone(), pieces: self.pieces, shard: Shard::WHOLE };
+            return Err(Problem::other_job(&ledger.header, &first));
         }
         self.files.push(path.into());
-        for (piece, here) in ledger.whole_pieces() {
-            match self.whole.entry(piece) {
-                Entry::Vacant(entry) => drop(entry.insert((here, self.files.len() - 1))),
-                Entry::Occupied(entry) if entry.get().0 == here => {
-                    self.repeated.insert(piece);
-                }
-                Entry::Occupied(entry) => {
-                    let (there, file) = *entry.get();
-                    return Err(Problem::Disagreement {
-                        piece,
-                        here,
-                        there,
-                        other: self.files[file].clone(),
-                    });
-                }
-            }
-        }
         self.shard_counts.insert(shard.count);
-        self.effort += self.plan.weight_of(&ledger.done);
         ledger.done.ranges().for_each(|units| self.done.insert(units));
 
-        let mut units_by_run = BTreeMap::new();
-        ledger.parts.iter().for_each(|(&(_, run), part)| {
-            *units_by_run.entry(run).or_insert(0) += part.units.len()
-        });
-        for (id, (run, cpu_seconds)) in &ledger.runs {
-            let key = [&run.host, &run.version, &run.kernel].map(String::clone);
-            let contribution = self.contributions.entry(key).or_default();
-            contribution.runs += 1;
-            contribution.units += units_by_run.get(id).unwrap_or(&0);
-            contribution.cpu_seconds += cpu_seconds;
+        let authors = self.add_runs(ledger);
+        for (piece, here) in ledger.whole_pieces() {
+            let ((_, run), _) = ledger.parts.range((piece, 0)..).next().expect("it has work");
+            let (file, begun_by) = (self.files.len() - 1, authors[run].clone());
+            let first = self.whole.entry(piece).or_insert(Whole { subtotal: here, file, begun_by });
+            if first.subtotal != here {
+                let other = self.files[first.file].clone();
+                return Err(Problem::Disagreement { piece, here, there: first.subtotal, other });
+            } else if first.begun_by != authors[run] {
+                self.repeated.insert(piece);
+            }
         }
         Ok(())
+    }
+
+    /// Credits each run with its work, and returns the runs by their numbers in the file.
+    fn add_runs(&mut self, ledger: &Ledger) -> BTreeMap<u32, Arc<Author>> {
+        let mut units_by_run = BTreeMap::<u32, UnitSet>::new();
+        for ((_, run), part) in &ledger.parts {
+            part.units
+                .ranges()
+                .for_each(|units| units_by_run.entry(*run).or_default().insert(units));
+        }
+        let credit = |(&number, (run, cpu_seconds)): (&u32, &(Run, f64))| {
+            let author = Arc::new(Author { shard: ledger.header.shard, number, run: run.clone() });
+            let units = units_by_run.remove(&number).unwrap_or_default();
+            let known = self.runs.entry(author.clone()).or_default();
+            // Of two copies, the later one knows more.
+            if units.len() >= known.units {
+                let weight = self.plan.weight_of(&units);
+                *known =
+                    Contribution { runs: 1, units: units.len(), cpu_seconds: *cpu_seconds, weight };
+            }
+            (number, author)
+        };
+        ledger.runs.iter().map(credit).collect()
+    }
+
+    /// The work by host, version and kernel.
+    pub fn contributions(&self) -> BTreeMap<[&str; 3], Contribution> {
+        let mut all = BTreeMap::<_, Contribution>::new();
+        for (author, work) in &self.runs {
+            let Run { host, version, kernel, .. } = &author.run;
+            let sum = all.entry([host, version, kernel].map(String::as_str)).or_default();
+            sum.runs += work.runs;
+            sum.units += work.units;
+            sum.cpu_seconds += work.cpu_seconds;
+        }
+        all
     }
 
     pub fn pieces_missing(&self) -> u64 {
@@ -147,7 +145,7 @@ impl Survey {
     /// The sum of all subtotals, only if every piece is there.
     pub fn sum(&self) -> Option<u128> {
         let sum =
-            || self.whole.values().fold(0u128, |sum, (subtotal, _)| sum.saturating_add(*subtotal));
+            || self.whole.values().fold(0u128, |sum, piece| sum.saturating_add(piece.subtotal));
         (self.pieces_missing() == 0).then(sum)
     }
 
@@ -169,14 +167,15 @@ impl Survey {
     }
 
     pub fn cpu_seconds(&self) -> f64 {
-        self.contributions.values().fold(0.0, |sum, contribution| sum + contribution.cpu_seconds)
+        self.runs.values().fold(0.0, |sum, contribution| sum + contribution.cpu_seconds)
     }
 
     /// The CPU time that the rest should take, at the pace so far.
     pub fn cpu_seconds_left(&self) -> Option<f64> {
         let left = (1.0 - self.share_done()) * self.whole_weight();
-        (self.effort > 0.0 || left == 0.0)
-            .then(|| left * self.cpu_seconds() / self.effort.max(f64::MIN_POSITIVE))
+        let effort: f64 = self.runs.values().map(|work| work.weight).sum();
+        (effort > 0.0 || left == 0.0)
+            .then(|| left * self.cpu_seconds() / effort.max(f64::MIN_POSITIVE))
     }
 
     fn whole_weight(&self) -> f64 {

@@ -185,6 +185,48 @@ fn shortening_a_file_keeps_its_work_and_its_lock() {
 }
 
 #[test]
+fn a_damaged_run_line_costs_none_of_its_work() {
+    let (_, bytes) = sample();
+    let damaged = String::from_utf8(bytes.clone()).unwrap().replacen("portable", "potable", 1);
+    let [sound, salvaged] =
+        [&bytes, damaged.as_bytes()].map(|bytes| Ledger::load(bytes, Reading::SkipDamage).unwrap());
+    assert_eq!((sound.damaged_lines, salvaged.damaged_lines), (0, 1));
+    assert_eq!(salvaged.ledger.unwrap().parts, sound.ledger.unwrap().parts);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_is_removed_in_use_is_restored_and_one_that_is_replaced_is_an_error() {
+    let (folder, header) = (tempdir().unwrap(), header(8, Engine::Backtrack, None));
+    let path = folder.path().join("file");
+    count(&path, &header, "a", 0..3);
+    let mut store = open(&path, &header);
+    fs::remove_file(&path).unwrap();
+    let run = store.begin(by("b")).unwrap();
+    assert_eq!(Ledger::open(&path).unwrap().unwrap().done.len(), 3);
+
+    fs::remove_file(&path).unwrap();
+    fs::write(&path, "another").unwrap();
+    assert!(matches!(store.save(run, &[], 1.0).unwrap_err().problem, Problem::Replaced));
+    assert_eq!(fs::read(&path).unwrap(), b"another");
+}
+
+#[test]
+fn a_copy_is_no_second_count() {
+    let (folder, header) = (tempdir().unwrap(), header(8, Engine::Backtrack, None));
+    let [early, late, other] = ["early", "late", "other"].map(|name| folder.path().join(name));
+    count(&late, &header, "a", 0..3);
+    fs::copy(&late, &early).unwrap();
+    count(&late, &header, "a", 3..5);
+    count(&other, &header, "b", 4..9);
+    let survey = Survey::new(&[late, early, other]).unwrap().unwrap();
+    assert_eq!((survey.repeated.iter().collect::<Vec<_>>(), survey.cpu_seconds()), (vec![&4], 4.5));
+    let work =
+        survey.contributions().into_values().map(|work| (work.runs, work.units, work.cpu_seconds));
+    assert_eq!(work.collect::<Vec<_>>(), [(2, 5, 3.0), (1, 5, 1.5)]);
+}
+
+#[test]
 fn pieces_of_many_units_add_up_over_runs_and_can_be_dropped() {
     let (folder, header) = (tempdir().unwrap(), header(9, Engine::Backtrack, Some(7)));
     let (path, units) = (folder.path().join("file"), header.pieces.units);

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant, SystemTime};
 
 use cpu_time::ProcessTime;
 
-use super::commands::count::units_noun;
 use super::failure::{Failure, Outcome};
-use super::meter::Meter;
+use super::meter::{Meter, units_noun};
 use super::output::names_folder;
+use super::saved;
 use super::stop::Stop;
 use super::values::show_time;
 use super::voice::Voice;
@@ -38,12 +38,16 @@ impl Durable {
         counter: &Counter,
         voice: Voice,
     ) -> Outcome<Self> {
-        let mut plan = job.plan();
         let file = if names_folder(path) {
             path.join(Header::file_name(&job, shard))
         } else {
             path.into()
         };
+        let job = match names_folder(path) && !file.exists() {
+            true => like_its_neighbours(path, job, shard, counter, voice),
+            false => job,
+        };
+        let mut plan = job.plan();
         if !file.exists() {
             // Leave no file behind for a count that cannot start.
             plan.check_memory(
@@ -65,21 +69,11 @@ impl Durable {
                 || found.shard != shard
                 || !found.job.grants(counter.wishes)
             {
-                return Err(Problem::OtherJob {
-                    found: found.to_string(),
-                    wanted: wanted.to_string(),
-                }
-                .at(&file)
-                .into());
+                return Err(Problem::other_job(found, &wanted).at(&file).into());
             }
             plan = found.plan().map_err(|problem| problem.at(&file))?;
         }
-        if !claim.is_locked {
-            voice.warn(format_args!(
-                "{} cannot be locked; see that no other process uses it",
-                file.display()
-            ));
-        }
+        saved::warn_unless_locked(&claim, voice);
         Ok(Self { store: claim.into_store(&wanted)?, path: file, plan })
     }
 
@@ -138,6 +132,28 @@ impl Durable {
             format!("the work is saved in {}; run the same command to resume", self.path.display());
         stop.explain(counted, &aftermath).map(drop)
     }
+}
+
+/// Shards add up only if they are of one job, so a new one follows those already in its folder.
+fn like_its_neighbours(
+    folder: &Path,
+    job: Job,
+    shard: Shard,
+    counter: &Counter,
+    voice: Voice,
+) -> Job {
+    let Some(found) = Header::find_in(folder, &job) else { return job };
+    let folder = folder.display();
+    if !found.job.grants(counter.wishes) {
+        voice.warn(format_args!(
+            "{folder} holds another count ({found}), which cannot be merged with this one"
+        ));
+        return job;
+    }
+    if found.shard.count != shard.count {
+        voice.warn(format_args!("{folder} holds this count cut another way ({found}); this run does not resume that work"));
+    }
+    found.job
 }
 
 /// Saves what arrives until its sender is dropped, and at once when the count is told to stop.

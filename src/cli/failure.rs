@@ -88,6 +88,9 @@ impl From<Trouble> for Failure {
     }
 }
 
+pub(super) const UNIQUE_NEEDS_EMPTY: &str =
+    "--unique needs an empty board, since a partial one has no symmetry";
+
 /// Refuses the first of the combinations that holds.
 pub(super) fn refuse_any(combinations: &[(bool, &str)]) -> Outcome {
     combinations

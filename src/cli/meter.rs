@@ -13,7 +13,8 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use super::output::say;
 use super::values::show_time;
 use super::voice::{ProgressMode, Voice};
-use crate::Progress;
+use crate::count::Job;
+use crate::{Engine, Progress};
 
 const REDRAW: Duration = Duration::from_millis(100);
 const LOG: Duration = Duration::from_secs(30);
@@ -118,6 +119,10 @@ impl Reading {
         ];
         accounts.into_iter().find(|text| text.len() <= width).unwrap_or(percent)
     }
+}
+
+pub(super) fn units_noun(job: &Job) -> &'static str {
+    if job.engine() == Engine::Backtrack { "subtrees" } else { "units" }
 }
 
 #[cfg(test)]

@@ -8,6 +8,7 @@ mod launcher;
 mod meter;
 mod options;
 mod output;
+mod saved;
 mod slips;
 mod stop;
 mod table;

@@ -118,7 +118,7 @@ impl Givens {
     }
 
     pub fn board(&self, size: Option<usize>, voice: Voice) -> Outcome<Board> {
-        let mut board = match (&self.board, size) {
+        let board = match (&self.board, size) {
             (Some(path), _) => read_board(Input(path), size, voice)?,
             (None, Some(size)) => Board::new(size)?,
             (None, None) => {
@@ -128,11 +128,11 @@ impl Givens {
             }
         };
         let squares = |lists: &[String]| {
-            values::squares(&lists.join(","), board.size()).map_err(Failure::usage)
+            let lists = lists.iter().map(|list| values::squares(list, board.size()));
+            lists.collect::<Result<Vec<_>, _>>().map(|lists| lists.concat()).map_err(Failure::usage)
         };
         let (queens, blocked) = (squares(&self.place)?, squares(&self.block)?);
-        queens.into_iter().try_for_each(|square| board.place(square).map(drop))?;
-        blocked.into_iter().try_for_each(|square| board.block(square).map(drop))?;
+        let board = board.given(queens, blocked)?;
         if let Some(attack @ Fault::Attack(..)) = Fault::find(board.size(), board.queens()) {
             voice.warn(format_args!("{attack}, so there are no solutions"));
         }

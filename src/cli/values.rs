@@ -124,7 +124,9 @@ pub(super) fn squares(list: &str, size: usize) -> Parsed<Vec<Square>> {
             )),
         }
     };
-    list.split([',', ';', ' ']).filter(|text| !text.is_empty()).map(square).collect()
+    let mut texts = list.split([',', ';', ' ']).filter(|text| !text.is_empty()).peekable();
+    texts.peek().ok_or("--place and --block each need a square, like b4")?;
+    texts.map(square).collect()
 }
 
 /// A time to two or three figures, like `0.25s`, `4m 10s` or `3d 2h`.
@@ -185,7 +187,7 @@ mod tests {
     #[test]
     fn both_ways_to_write_a_square_agree() {
         assert_eq!(squares("b4, 5:2,B4", 8), Ok(vec![Square::new(4, 1); 3]));
-        for text in ["a0", "a9", "i1", "0:1", "9:1", "4b", "b99999999999999999999999"] {
+        for text in ["", ",", "a0", "a9", "i1", "0:1", "9:1", "4b", "b99999999999999999999999"] {
             assert!(squares(text, 8).is_err(), "{text}");
         }
     }

@@ -170,7 +170,8 @@ impl Counter {
 
     /// All completions of `board` in lexicographic order, found in parallel by the backtracker.
     ///
-    /// More than fit in the [`memory`](Self::memory) budget is an [`Error::Memory`].
+    /// The engine, symmetry and split depth do not apply. More solutions than fit in the
+    /// [`memory`](Self::memory) budget are an [`Error::Memory`].
     ///
     /// ```
     /// # use queens::{Board, Counter, Error};

@@ -43,10 +43,19 @@ fn the_wrong_file_is_refused_and_left_untouched() {
 }
 
 #[test]
+fn boards_that_differ_only_in_their_squares_are_told_apart() {
+    let desk = Desk::new();
+    desk.ok("8 --place a1 --checkpoint saved");
+    desk.fails("8 --place b1 --checkpoint saved", 2, "on other squares");
+}
+
+#[test]
 fn a_cut_file_resumes() {
     let desk = Desk::new();
     desk.ok("9 --checkpoint saved");
     let saved = desk.read("saved");
+    desk.write("cut", "");
+    desk.fails("merge cut", 3, "holds no work");
     for length in [0, 7, 20, 60, saved.len() / 2, saved.len() - 9, saved.len() - 1] {
         desk.write("cut", &saved[..length]);
         assert_eq!(

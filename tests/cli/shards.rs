@@ -55,6 +55,17 @@ fn merge_names_what_is_missing_and_refuses_what_does_not_belong() {
 }
 
 #[test]
+fn a_new_shard_follows_the_others_in_its_folder() {
+    let desk = Desk::new();
+    desk.ok("12 --engine backtrack --symmetry mirror --checkpoint parts/ --shard 1/2");
+    desk.ok("12 --checkpoint parts/ --shard 2/2");
+    assert_eq!(desk.ok("merge parts"), "14200\n");
+    assert!(desk.run("12 --checkpoint parts/").err.contains("cut another way"));
+    let other = desk.run("12 --engine checkerboard --checkpoint parts/ --shard 1/3");
+    assert!(other.err.contains("cannot be merged"), "{other:?}");
+}
+
+#[test]
 fn shard_auto_takes_the_launchers_rank() {
     let desk = Desk::new();
     for rank in ["0", "1"] {

@@ -7,9 +7,9 @@ use serde::Serialize;
 
 use crate::checkpoint::Shard;
 use crate::cli::durable::Durable;
-use crate::cli::failure::{Failure, Outcome, refuse_any};
+use crate::cli::failure::{Failure, Outcome, UNIQUE_NEEDS_EMPTY, refuse_any};
 use crate::cli::launcher::Rank;
-use crate::cli::meter::Meter;
+use crate::cli::meter::{Meter, units_noun};
 use crate::cli::options::{Givens, Resources, Strategy};
 use crate::cli::output::{names_folder, print, print_json};
 use crate::cli::stop::Stop;
@@ -18,7 +18,7 @@ use crate::cli::verdict::Verdict;
 use crate::cli::voice::Voice;
 use crate::count::Job;
 use crate::run::Method;
-use crate::{Board, Counter, Engine, Progress, memory};
+use crate::{Board, Count, Counter, Progress, memory};
 
 /// A count expected to take longer than this deserves a checkpoint.
 const LONG_SECONDS: f64 = 600.0;
@@ -82,7 +82,7 @@ struct Json {
 
 struct Answer {
     job: Job,
-    solutions: u128,
+    total: u128,
     by_column: Option<Vec<u128>>,
 }
 
@@ -128,7 +128,7 @@ pub fn run(args: &Args) -> Outcome {
                     args.count_durably(durable, shard, &counter, &stop)?
                 }
             };
-            answer.map_or(Ok(()), |answer| args.report(&answer, &counter, start.elapsed()))?;
+            answer.map_or(Ok(()), |answer| args.report(&answer, &counter, &stop, start))?;
         }
         Ok(())
     })
@@ -144,10 +144,7 @@ impl Args {
         let (saves, is_shard) = (self.checkpoint.is_some(), self.shard.is_some());
         let has_one_file = self.checkpoint.as_deref().is_some_and(|path| !names_folder(path));
         refuse_any(&[
-            (
-                self.unique && is_partial,
-                "--unique needs an empty board, since a partial one has no symmetry",
-            ),
+            (self.unique && is_partial, UNIQUE_NEEDS_EMPTY),
             (
                 self.unique && self.by_column,
                 "--unique and --by-column do not combine, since a class spans several columns",
@@ -187,22 +184,16 @@ impl Args {
         let noun = if self.by_column { "columns" } else { units_noun(&job) };
         let meter = Meter::start(self.voice, noun, Progress::default());
         let counter = counter.clone().on_progress(meter.observer());
-        let counted = match (self.by_column, self.unique) {
-            (true, _) => counter.count_by_column(&job.board).map(|count| {
+        let counted = match self.by_column {
+            true => counter.count_by_column(&job.board).map(|Count { solutions, .. }| {
                 // The one solution of the 0×0 board has no first row.
-                (
-                    count.solutions.iter().sum::<u128>() + u128::from(count.solutions.is_empty()),
-                    Some(count.solutions),
-                )
+                (solutions.iter().sum::<u128>() + u128::from(solutions.is_empty()), Some(solutions))
             }),
-            (_, true) => {
-                counter.count_unique(job.board.size()).map(|count| (count.solutions, None))
-            }
-            _ => counter.count(&job.board).map(|count| (count.solutions, None)),
+            false => counter.count(&job.board).map(|count| (count.solutions, None)),
         };
-        let (solutions, by_column) =
+        let (total, by_column) =
             stop.explain(counted, "nothing was saved (--checkpoint FILE would keep the work)")?;
-        Ok(Answer { job, solutions, by_column })
+        Ok(Answer { job, total, by_column })
     }
 
     /// A shard has no answer of its own.
@@ -221,22 +212,22 @@ impl Args {
             ));
             return Ok(None);
         }
-        let (job, mut solutions) = (durable.job().clone(), durable.total()?);
-        if self.unique {
-            solutions =
-                stop.explain(counter.unique(job.board.size(), solutions), "the total is saved")?;
-        }
-        Ok(Some(Answer { job, solutions, by_column: None }))
+        Ok(Some(Answer { job: durable.job().clone(), total: durable.total()?, by_column: None }))
     }
 
     fn report(
         &self,
-        Answer { job, solutions, by_column }: &Answer,
+        Answer { job, total, by_column }: &Answer,
         counter: &Counter,
-        time: Duration,
+        stop: &Stop,
+        start: Instant,
     ) -> Outcome {
-        let (size, run) = (job.board.size(), counter.describe(job, ())?);
-        let verdict = Verdict::new(job, *solutions, self.unique, self.voice);
+        let (size, verdict) = (job.board.size(), Verdict::new(job, *total));
+        let solutions = match self.unique {
+            true => stop.explain(counter.unique(size, *total), "the unique count is unfinished")?,
+            false => *total,
+        };
+        let (run, time) = (counter.describe(job, ())?, start.elapsed());
         if self.json {
             print_json(&Json {
                 n: size,
@@ -274,10 +265,6 @@ impl Args {
         }
         Ok(())
     }
-}
-
-pub fn units_noun(job: &Job) -> &'static str {
-    if job.engine() == Engine::Backtrack { "subtrees" } else { "units" }
 }
 
 /// Whether a count deserves a checkpoint. One that cannot start is refused first.

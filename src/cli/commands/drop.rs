@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
-use crate::checkpoint::{Reading, Run, Store, find_files};
-use crate::cli::failure::{Failure, Outcome};
+use crate::checkpoint::{Reading, Run, Store};
+use crate::cli::failure::Outcome;
 use crate::cli::output::print;
+use crate::cli::saved;
 use crate::cli::values::plural;
+use crate::cli::voice::Voice;
 
 /// Remove suspect or damaged work from checkpoints, so that it is counted again
 #[derive(clap::Args)]
@@ -35,6 +37,9 @@ pub struct Args {
     /// Only say what would be dropped
     #[arg(long)]
     dry_run: bool,
+    /// Print nothing but the result and errors
+    #[arg(short, long)]
+    quiet: bool,
 }
 
 impl Args {
@@ -43,7 +48,7 @@ impl Args {
             [(&self.host, &run.host), (&self.version, &run.version), (&self.kernel, &run.kernel)];
         tests
             .iter()
-            .filter_map(|&(wanted, found)| Some(wanted.as_ref()? == found))
+            .filter_map(|&(wanted, found)| Some(wanted.as_ref()?.eq_ignore_ascii_case(found)))
             .reduce(|a, b| a && b)
             == Some(true)
     }
@@ -51,20 +56,15 @@ impl Args {
 
 pub fn run(args: &Args) -> Outcome {
     let reading = if args.damaged { Reading::SkipDamage } else { Reading::Strict };
-    let (files, verb) =
-        (find_files(&args.paths)?, if args.dry_run { "would drop" } else { "dropped" });
-    if files.is_empty() {
-        return Err(Failure::usage(format!(
-            "there are no checkpoints in {}",
-            args.paths[0].display()
-        )));
-    }
+    let (files, voice) = (saved::files(&args.paths)?, Voice::without_progress(args.quiet));
+    let verb = if args.dry_run { "would drop" } else { "dropped" };
     // All files are tried first, so that a refusal changes none of them.
     files.iter().try_for_each(|file| Store::claim(file, reading).map(drop))?;
 
     let mut lines = Vec::new();
     for file in &files {
         let mut claim = Store::claim(file, reading)?;
+        saved::warn_unless_locked(&claim, voice);
         let Some(ledger) = &mut claim.ledger else { continue };
         let (runs, units) = (ledger.runs.len(), ledger.done.len());
         ledger.drop_runs(|run| args.suspects(run));
@@ -81,6 +81,9 @@ pub fn run(args: &Args) -> Outcome {
                 claim.into_store(&header)?.rewrite()?;
             }
         }
+    }
+    if lines.is_empty() {
+        voice.note("`queens status` lists the hosts, versions and kernels that did the work");
     }
     print(if lines.is_empty() { "nothing matches".into() } else { lines.join("\n") })
 }

@@ -4,7 +4,7 @@ use std::io::{BufRead, Write};
 use std::ops::ControlFlow;
 
 use crate::board::is_least_of_class;
-use crate::cli::failure::{Failure, Outcome, refuse_any};
+use crate::cli::failure::{Failure, Outcome, UNIQUE_NEEDS_EMPTY, refuse_any};
 use crate::cli::meter::Meter;
 use crate::cli::options::{Givens, KernelChoice, Presentation, Threads};
 use crate::cli::output::Output;
@@ -57,10 +57,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Outcome {
     let is_one_document = matches!(args.presentation.format, Some(Format::Json | Format::Svg));
     refuse_any(&[
-        (
-            args.unique && args.givens.is_any(),
-            "--unique needs an empty board, since a partial one has no symmetry",
-        ),
+        (args.unique && args.givens.is_any(), UNIQUE_NEEDS_EMPTY),
         (
             args.step && is_one_document,
             "--step cannot show a json or svg document a board at a time",
@@ -84,11 +81,11 @@ pub fn run(args: &Args) -> Outcome {
         progress: if is_shown { ProgressMode::None } else { args.voice.progress },
         ..args.voice
     };
-    let lister = Lister { args, board: &board, stop: &stop, voice };
+    let listing = Listing { args, board: &board, stop: &stop, voice };
     let tally = match notation.format {
-        Format::Svg => lister.draw(notation, &mut output),
-        _ if args.step => lister.step(notation, &mut output),
-        _ => lister.write(notation, &mut output),
+        Format::Svg => listing.draw(notation, &mut output),
+        _ if args.step => listing.step(notation, &mut output),
+        _ => listing.write(notation, &mut output),
     }?;
     output.finish()?;
 
@@ -104,14 +101,14 @@ struct Tally {
     is_all: bool,
 }
 
-struct Lister<'a> {
+struct Listing<'a> {
     args: &'a Args,
     board: &'a Board,
     stop: &'a Stop,
     voice: Voice,
 }
 
-impl Lister<'_> {
+impl Listing<'_> {
     fn write(&self, notation: Notation, output: &mut Output) -> Outcome<Tally> {
         let render = |found: &Found| {
             let mut text = Vec::new();

@@ -8,12 +8,12 @@ use std::time::SystemTime;
 use oorandom::Rand64;
 use serde::Serialize;
 
-use super::status::survey;
-use crate::checkpoint::Survey;
-use crate::cli::failure::{Failure, Outcome, refuse_any};
+use crate::checkpoint::{Survey, Whole};
+use crate::cli::failure::{Failure, Outcome, UNIQUE_NEEDS_EMPTY, refuse_any};
 use crate::cli::meter::Meter;
 use crate::cli::options::Resources;
 use crate::cli::output::{print, print_json};
+use crate::cli::saved;
 use crate::cli::values::{plural, show_runs, show_time};
 use crate::cli::verdict::Verdict;
 use crate::cli::voice::Voice;
@@ -62,17 +62,14 @@ struct Json {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let (counter, survey) = (args.resources.counter()?, survey(&args.paths)?);
+    let (counter, survey) = (args.resources.counter()?, saved::survey(&args.paths)?);
     let job = &survey.job;
-    refuse_any(&[(
-        args.unique && !job.board.is_empty(),
-        "--unique needs an empty board, since a partial one has no symmetry",
-    )])?;
+    refuse_any(&[(args.unique && !job.board.is_empty(), UNIQUE_NEEDS_EMPTY)])?;
 
     let repeated = survey.repeated.len();
     if repeated > 0 {
         args.voice
-            .note(format_args!("found {} more than once: all agree", plural(repeated, "piece")));
+            .note(format_args!("{} counted more than once: all agree", plural(repeated, "piece")));
     }
     // A recheck is as useful halfway through a count as at its end.
     let rechecked = args.recheck.min(survey.whole.len());
@@ -82,7 +79,7 @@ pub fn run(args: &Args) -> Outcome {
     }
     let mut solutions =
         job.checked(survey.plan.total(survey.sum().ok_or_else(|| unfinished(&survey))?)?)?;
-    let verdict = Verdict::new(job, solutions, false, args.voice);
+    let verdict = Verdict::new(job, solutions);
     if args.unique {
         solutions =
             args.resources.threads.install(|| Ok(counter.unique(job.board.size(), solutions)?))?;
@@ -127,14 +124,21 @@ fn unfinished(survey: &Survey) -> Failure {
     Failure::Unfinished(format!("no total yet, with {missing} of {all} missing; {remedy}"))
 }
 
-fn recheck(survey: &Survey, count: usize, counter: &Counter, voice: Voice) -> Outcome {
-    // Other pieces each time, so that repeated rechecks add up.
+/// Other pieces each time, so that repeated rechecks add up. Most of a backtracker's pieces come to
+/// 0, and say little, so they get at most a quarter of the draws while there are others.
+fn draw(survey: &Survey, count: usize) -> Vec<u64> {
     let mut random =
         Rand64::new(SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_nanos()));
-    let mut chosen: Vec<u64> = survey.whole.keys().copied().collect();
-    chosen.sort_by_cached_key(|_| random.rand_u64());
-    chosen.truncate(count);
+    let mut pieces: Vec<u64> = survey.whole.keys().copied().collect();
+    pieces.sort_by_cached_key(|_| random.rand_u64());
+    let (mut empty, full): (Vec<_>, Vec<_>) =
+        pieces.into_iter().partition(|piece| survey.whole[piece].subtotal == 0);
+    let spare = empty.split_off(empty.len().min(count / 4));
+    empty.into_iter().chain(full).chain(spare).take(count).collect()
+}
 
+fn recheck(survey: &Survey, count: usize, counter: &Counter, voice: Voice) -> Outcome {
+    let chosen = draw(survey, count);
     let meter = Meter::start(voice, "units", Progress::default());
     let (show, sums) = (meter.observer(), Mutex::new(BTreeMap::<u64, u128>::new()));
     let add = |Finished { units, subtotal }: &Finished, progress| {
@@ -150,7 +154,8 @@ fn recheck(survey: &Survey, count: usize, counter: &Counter, voice: Voice) -> Ou
 
     let sums = sums.into_inner().expect("a worker panicked");
     chosen.into_iter().try_for_each(|piece| {
-        let ((saved, file), again) = (survey.whole[&piece], sums.get(&piece).copied().unwrap_or(0));
+        let Whole { subtotal: saved, file, .. } = survey.whole[&piece];
+        let again = sums.get(&piece).copied().unwrap_or(0);
         let file = survey.files[file].display();
         let wrong = format!(
             "{file}: piece {piece} was saved as {saved}, but comes to {again} when rechecked; \

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use crate::checkpoint::{Survey, find_files};
-use crate::cli::failure::{Failure, Outcome};
+use crate::cli::failure::Outcome;
 use crate::cli::output::{print, print_json};
+use crate::cli::saved;
 use crate::cli::table::Table;
 use crate::cli::values::{plural, show_runs, show_time};
 use crate::cli::voice::Voice;
@@ -59,25 +59,10 @@ struct Work<'a> {
     cpu_seconds: f64,
 }
 
-/// Reads the checkpoints that `paths` name.
-pub fn survey(paths: &[PathBuf]) -> Outcome<Survey> {
-    let (files, place) = (find_files(paths)?, paths[0].display());
-    if files.is_empty() {
-        return Err(Failure::usage(format!(
-            "there are no checkpoints in {place}; folders inside it must be named too"
-        )));
-    }
-    Survey::new(&files)?.ok_or_else(|| {
-        Failure::usage(format!(
-            "{place} is empty or cut short, and holds no work; run the count again"
-        ))
-    })
-}
-
 pub fn run(args: &Args) -> Outcome {
-    let survey = survey(&args.paths)?;
+    let survey = saved::survey(&args.paths)?;
     let (shards, missing) = survey.shards_missing();
-    let work = survey.contributions.iter().map(|([host, version, kernel], work)| Work {
+    let work = survey.contributions().into_iter().map(|([host, version, kernel], work)| Work {
         host,
         version,
         kernel,

@@ -52,14 +52,17 @@ pub(super) fn is_title(line: &str) -> bool {
     }
 }
 
-/// Whether a line's words suggest that the squares it lists, or those under it, are no queens.
-pub(super) fn speaks_of_blocks(line: &str) -> bool {
-    let is_about_blocks = |word: &str| {
-        ["block", "forbid", "exclu", "avoid", "banned", "hole", "wall", "obstacle"].iter().any(
-            |stem| word.get(..stem.len()).is_some_and(|start| start.eq_ignore_ascii_case(stem)),
-        )
+/// Whether a title or label casts doubt on a list of squares being all the queens and no more: it
+/// speaks of blocks, says no, or names squares itself.
+pub(super) fn qualifies_squares(prose: &str) -> bool {
+    const STEMS: [&str; 8] =
+        ["block", "forbid", "exclu", "avoid", "banned", "hole", "wall", "obstacle"];
+    let qualifies = |word: &str| {
+        STEMS.iter().any(|stem| word.starts_with(stem))
+            || ["no", "not", "never", "without"].contains(&word)
+            || algebraic_square(word).is_some()
     };
-    line.split(|symbol: char| !symbol.is_alphabetic()).any(is_about_blocks)
+    prose.to_lowercase().split(|symbol: char| !symbol.is_alphanumeric()).any(qualifies)
 }
 
 /// How many fields a CSV header like "row1,row2" names.
@@ -86,8 +89,8 @@ pub(super) fn is_rule(line: &str, labelled_width: Option<usize>) -> bool {
     line.chars().all(is_stroke) && (line.contains(['=', '+', '~', ':']) || is_table_rule())
 }
 
-/// Blanks out a label before the data, like "Solution 3:" or "3)", keeping the columns.
-pub(super) fn without_label(line: &str) -> Option<String> {
+/// A label before the data, like "Solution 3:" or "3)", and the line with that blanked out.
+pub(super) fn split_label(line: &str) -> Option<(&str, String)> {
     let end = line.find([':', '=', ')', '.'])?;
     let (label, mark, rest) = (&line[..end], line.as_bytes()[end], &line[end + 1..]);
     // A dot that stands apart from the number is a square.
@@ -106,7 +109,7 @@ pub(super) fn without_label(line: &str) -> Option<String> {
     // Like "2. 4. 1. 3.", where the first number is no more a label than the others.
     let is_all_dotted = mark == b'.' && first.ends_with('.') && integer(first).is_some();
     (is_data(first) && !is_figure && !is_all_dotted && !is_title(rest))
-        .then(|| " ".repeat(label.chars().count() + 1) + rest)
+        .then(|| (label, " ".repeat(label.chars().count() + 1) + rest))
 }
 
 /// Tells "Total: 14200" from columns that are run together, like "Solution 1: 15863724".

@@ -73,8 +73,9 @@ pub(crate) struct Reader {
     /// The board that the previous row completed. It is held back, since what comes next can show
     /// that it was cut wrongly.
     just_drawn: Option<(Placement, Option<Place>)>,
-    /// Whether the last title or label spoke of blocked squares.
-    is_under_blocks: bool,
+    /// Whether squares were listed, and the first prose that may change what they mean.
+    has_listed_squares: bool,
+    qualified_at: Option<Place>,
     ready: Vec<Placement>,
     has_found_any: bool,
     pub skipped: Option<Skipped>,
@@ -96,7 +97,8 @@ impl Reader {
             labelled_width: None,
             csv_width: None,
             just_drawn: None,
-            is_under_blocks: false,
+            has_listed_squares: false,
+            qualified_at: None,
             ready: Vec::new(),
             has_found_any: false,
             skipped: None,
@@ -115,6 +117,12 @@ impl Reader {
         match self.depth {
             0 => self.outer_line(&line)?,
             _ => self.cut(&line)?,
+        }
+        if let Some(place) = self.qualified_at.filter(|_| self.has_listed_squares) {
+            return Err(place.error(
+                "it is unclear which squares are queens; list only those, on one line, \
+                 or draw the board with Q for a queen and # for a block",
+            ));
         }
         self.has_found_any |= !self.ready.is_empty();
         Ok(self.ready.drain(..))
@@ -145,12 +153,12 @@ impl Reader {
         if lines::is_rule(line, self.width_of_labels()) {
             return Ok(());
         }
-        if let Some(data) = lines::without_label(line) {
-            self.is_under_blocks = lines::speaks_of_blocks(line);
+        if let Some((label, data)) = lines::split_label(line) {
+            self.pass_over(label, place);
             return self.cut(&data);
         }
         if lines::is_title(line) {
-            self.is_under_blocks = lines::speaks_of_blocks(line);
+            self.pass_over(line, place);
             self.csv_width = lines::header_width(line);
             if self.csv_width.is_none() {
                 self.skipped.get_or_insert(Skipped { first_line: self.line, lines: 0 }).lines += 1;
@@ -158,6 +166,12 @@ impl Reader {
             return self.end_drawing();
         }
         self.cut(line)
+    }
+
+    fn pass_over(&mut self, prose: &str, place: Place) {
+        if self.purpose != Purpose::Check && lines::qualifies_squares(prose) {
+            self.qualified_at.get_or_insert(place);
+        }
     }
 
     /// Cuts a line into records. Brackets end one; so does the line's end, outside brackets.
@@ -206,12 +220,7 @@ impl Reader {
         } else if is_fen(record.word(0).text) {
             one_line::fen(record)?
         } else if record.texts().any(is_square) && !self.grid.is_begun() {
-            if self.is_under_blocks && self.purpose != Purpose::Check {
-                return Err(record.word(0).place.error(
-                    "listed squares are queens, but the text speaks of blocks; \
-                     draw the board with # on them, or pass --block",
-                ));
-            }
+            self.has_listed_squares = true;
             one_line::algebraic(record, self.purpose)?
         } else if record.texts().all(|text| integer(text).is_some()) && !self.is_matrix_row(record)
         {

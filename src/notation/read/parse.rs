@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::error::{ParseError, Parsed};
 use super::{Placement, Purpose, Reader};
-use crate::{Board, Error, Solution};
+use crate::{Board, Solution};
 
 impl Placement {
     /// The one placement among those read. A reader finds at least one, or fails.
@@ -19,13 +19,9 @@ impl Placement {
     }
 
     pub fn to_board(&self) -> Parsed<Board> {
-        let build = || -> Result<Board, Error> {
-            let mut board = Board::new(self.size)?;
-            self.queens.iter().try_for_each(|&square| board.place(square).map(drop))?;
-            self.blocked.iter().try_for_each(|&square| board.block(square).map(drop))?;
-            Ok(board)
-        };
-        build().map_err(|error| self.place.error(error.to_string()))
+        Board::new(self.size)
+            .and_then(|board| board.given(self.queens.clone(), self.blocked.clone()))
+            .map_err(|error| self.place.error(error.to_string()))
     }
 }
 

@@ -175,9 +175,13 @@ fn a_partial_board_keeps_its_empty_and_blocked_rows() {
     assert_eq!(summary("----\n....\n.QX.\n####\n....").unwrap(), "4×4, 1 queen, 5 blocked");
     assert_eq!(summary(",,,\n,Q,,\n,,,\n,,,#").unwrap(), "4×4, 1 queen, 1 blocked");
     assert_eq!(summary("8/8/8/3Q4/1Q6/8/8/8 w - - 0 1").unwrap(), "8×8, 2 queens, 0 blocked");
+    assert_eq!(summary("Queens: a1 b2").unwrap(), "2×2, 2 queens, 0 blocked");
+    assert_eq!(summary("One on a2, none blocked\nQ.\n..").unwrap(), "2×2, 1 queen, 0 blocked");
     assert_eq!(summary("1,,,\n,,,\n,,#,\n,,,").unwrap(), "4×4, 1 queen, 1 blocked");
     for text in [
         "blocked: a1 b2",
+        "not allowed: a1 b2",
+        "a1 b2\nand c3",
         "Forbidden squares\na1 b2",
         "....\n.X..\n....\n....",
         "b4 d5",
