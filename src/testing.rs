@@ -34,21 +34,37 @@ pub fn blocked_board(
     board
 }
 
+/// The least share of their time that simulated workers must be busy. The runs are so short that
+/// one stall of the machine costs a tenth.
+pub const BUSY: f64 = 0.8;
+
+/// The seconds that a task took.
+#[derive(Default)]
+pub struct Timed {
+    /// The earlier tasks, by number, whose leads it waits for.
+    pub needs: Vec<usize>,
+    pub lead: f64,
+    pub parts: Vec<f64>,
+}
+
 /// Schedules timed tasks on many workers, and returns the work in all and the time it ends.
 ///
 /// As under a [`Crew`](run::Crew), a worker claims the next task, does its lead, and then its
 /// parts. Workers steal parts only once no task is left to claim.
-pub fn simulate(workers: usize, tasks: impl IntoIterator<Item = (f64, Vec<f64>)>) -> (f64, f64) {
+pub fn simulate(workers: usize, tasks: impl IntoIterator<Item = Timed>) -> (f64, f64) {
     let mut tasks = tasks.into_iter().fuse();
     let mut free_at = vec![0.0f64; workers];
     let mut queues = vec![(0.0f64, Vec::new()); workers];
-    let mut work = 0.0;
+    let (mut lead_ends, mut work) = (Vec::new(), 0.0);
     loop {
         let worker = (0..workers).min_by(|&a, &b| free_at[a].total_cmp(&free_at[b])).unwrap();
         let mut seconds = queues[worker].1.pop();
         if seconds.is_none()
-            && let Some((lead, mut parts)) = tasks.next()
+            && let Some(Timed { needs, lead, mut parts }) = tasks.next()
         {
+            let needed = needs.iter().map(|&task| lead_ends[task]);
+            free_at[worker] = needed.fold(free_at[worker], f64::max);
+            lead_ends.push(free_at[worker] + lead);
             parts.reverse();
             (queues[worker], seconds) = ((free_at[worker] + lead, parts), Some(lead));
         }

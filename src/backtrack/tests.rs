@@ -92,9 +92,9 @@ fn keeps_256_workers_busy() {
         let time = |branch: &Branch| {
             testing::seconds(|| search.count(Vectors::widest(), &branch.position, &cancel)).0
         };
-        (lead, branches.iter().map(time).collect())
+        testing::Timed { needs: Vec::new(), lead, parts: branches.iter().map(time).collect() }
     });
     let (work, end) = testing::simulate(256, timed);
     println!("n = 18: {:.1}% busy", 100.0 * work / (256.0 * end));
-    assert!(work / (256.0 * end) > 0.9);
+    assert!(work / (256.0 * end) > testing::BUSY);
 }

@@ -155,8 +155,9 @@ impl Scratch {
         }
     }
 
-    /// What all workers take at the peak. They slice first, one band each, and then count.
+    /// What all workers take at the peak. Each slices a band while any is left, and then counts.
     pub fn peak(self, workers: usize, bands: usize) -> u64 {
-        (workers.min(bands) as u64 * self.slicing).max(workers as u64 * self.counting)
+        let more_to_slice = self.slicing.saturating_sub(self.counting);
+        workers as u64 * self.counting + workers.min(bands) as u64 * more_to_slice
     }
 }

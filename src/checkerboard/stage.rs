@@ -1,9 +1,13 @@
 //! Counting in stages, each of as many tiles as memory holds.
 //!
-//! A stage first slices all its tiles, which every worker then shares. A worker lists one set of
-//! even rows and streams it past each tile of the sheet; idle workers steal those tiles.
+//! A stage's first tasks slice its tiles, which every worker shares. In each of the others, a
+//! worker lists one set of even rows and streams it past each tile of the sheet; idle workers steal
+//! those tiles. The lopsided classes take longest to slice, but they are also the last to be
+//! needed, so counting starts without them.
 
-use super::lattice::Both;
+use std::sync::OnceLock;
+
+use super::lattice::{Both, Shade};
 use super::load::{Load, Scratch, Tactics};
 use super::matrix::Tally;
 use super::placements::Placements;
@@ -30,16 +34,27 @@ pub(super) struct Stage<'a> {
     tiles: Vec<(Assignment<'a>, Tactics)>,
 }
 
-/// A tile, ready to count with.
-pub(super) struct Ready<'a> {
+/// A tile, cut into bands for the workers to share.
+pub(super) struct SharedTile<'a> {
     pub assignment: &'a Assignment<'a>,
-    bands: Vec<(Band<'a>, Sliced)>,
+    pub bands: Vec<SharedBand<'a>>,
+}
+
+pub(super) struct SharedBand<'a> {
+    band: Band<'a>,
+    sparse_colour: Option<Shade>,
+    sliced: OnceLock<Stoppable<Sliced>>,
+}
+
+pub(super) enum Task<'a> {
+    Slice(&'a SharedBand<'a>),
+    Count(Pass<'a>),
 }
 
 /// One set of even rows, and the tiles of a sheet that want it.
 pub(super) struct Pass<'a> {
     pub row: usize,
-    pub tiles: Vec<&'a Ready<'a>>,
+    pub tiles: Vec<&'a SharedTile<'a>>,
 }
 
 impl<'a> Stage<'a> {
@@ -71,11 +86,10 @@ impl<'a> Stage<'a> {
     }
 
     pub fn count<C: Tally>(&self, context: &Context, crew: &Crew) -> Stoppable<()> {
-        let ready = self.slice(context, crew)?;
-        let workers = PerWorker::<Worker<C>>::new();
-        crew.each(passes(&ready), |pass| {
+        let (tiles, workers) = (self.share(), PerWorker::<Worker<C>>::new());
+        let count_pass = |pass: Pass| {
             let streams = workers.with(|worker| pass.stream(context, worker))?;
-            let count_unit = |tile: &&Ready| {
+            let count_unit = |tile: &&SharedTile| {
                 let subtotal =
                     workers.with(|worker| tile.count(context, pass.row, &streams, worker))?;
                 let unit = tile.assignment.first_unit + pass.row as u64;
@@ -83,46 +97,44 @@ impl<'a> Stage<'a> {
                 Ok(())
             };
             crew.share(&pass.tiles, count_unit).map(drop)
+        };
+        crew.each(tasks(&tiles), |task| match task {
+            Task::Slice(band) => band.sliced(context).map(drop),
+            Task::Count(pass) => count_pass(pass),
         })
     }
 
-    /// Every band of every tile, with the index of its tile.
-    pub fn bands(&'a self) -> Vec<(usize, Band<'a>)> {
-        let bands_of = |(index, (assignment, tactics)): (usize, &'a (Assignment, Tactics))| {
+    pub fn share(&'a self) -> Vec<SharedTile<'a>> {
+        let share = |(assignment, tactics): &'a (Assignment, Tactics)| {
             let tile = &assignment.tile;
-            tile.pivots.rchunks(tactics.band).map(move |pivots| (index, Band { tile, pivots }))
+            let bands = tile.pivots.rchunks(tactics.band).map(|pivots| SharedBand {
+                band: Band { tile, pivots },
+                sparse_colour: tactics.sparse_colour,
+                sliced: OnceLock::new(),
+            });
+            SharedTile { assignment, bands: bands.collect() }
         };
-        self.tiles.iter().enumerate().flat_map(bands_of).collect()
-    }
-
-    pub fn slice_band(&self, context: &Context, (tile, band): (usize, Band)) -> Stoppable<Sliced> {
-        context.slice(band, self.tiles[tile].1.sparse_colour)
-    }
-
-    pub fn slice(&'a self, context: &Context, crew: &Crew) -> Stoppable<Vec<Ready<'a>>> {
-        let bands = self.bands();
-        let sliced = crew.share(&bands, |&band| self.slice_band(context, band))?;
-        let unsliced = |(assignment, _): &'a _| Ready { assignment, bands: Vec::new() };
-        let mut ready: Vec<Ready> = self.tiles.iter().map(unsliced).collect();
-        for ((tile, band), sliced) in bands.into_iter().zip(sliced) {
-            ready[tile].bands.push((band, sliced));
-        }
-        Ok(ready)
+        self.tiles.iter().map(share).collect()
     }
 }
 
-/// The passes of a stage, sheet by sheet.
-pub(super) fn passes<'a>(ready: &'a [Ready<'a>]) -> impl Iterator<Item = Pass<'a>> + Send {
-    let same_sheet = |a: &Ready, b: &Ready| {
+/// The tasks of a stage, in the order in which workers claim them.
+pub(super) fn tasks<'a>(tiles: &'a [SharedTile<'a>]) -> impl Iterator<Item = Task<'a>> + Send {
+    let bands = tiles.iter().flat_map(|tile| &tile.bands);
+    bands.map(Task::Slice).chain(passes(tiles).map(Task::Count))
+}
+
+fn passes<'a>(tiles: &'a [SharedTile<'a>]) -> impl Iterator<Item = Pass<'a>> + Send {
+    let same_sheet = |a: &SharedTile, b: &SharedTile| {
         let (a, b) = (&a.assignment.tile, &b.assignment.tile);
         std::ptr::eq(a.class, b.class) && a.sheet == b.sheet
     };
-    ready.chunk_by(same_sheet).flat_map(|sheet| {
+    tiles.chunk_by(same_sheet).flat_map(|sheet| {
         let rows: UnitSet = sheet.iter().flat_map(|tile| tile.assignment.rows.ranges()).collect();
         let rows: Vec<_> = rows.ranges().collect();
         rows.into_iter().flatten().map(|row| {
             let wants_row =
-                |tile: &&Ready| tile.assignment.rows.within(row..row + 1).next().is_some();
+                |tile: &&SharedTile| tile.assignment.rows.within(row..row + 1).next().is_some();
             Pass { row: row as usize, tiles: sheet.iter().filter(wants_row).collect() }
         })
     })
@@ -140,7 +152,7 @@ impl Pass<'_> {
     }
 }
 
-impl Ready<'_> {
+impl SharedTile<'_> {
     /// The subtotal of one unit.
     pub fn count<C: Tally>(
         &self,
@@ -150,9 +162,19 @@ impl Ready<'_> {
         worker: &mut Worker<C>,
     ) -> Stoppable<u128> {
         let even_rows = &self.assignment.tile.class.even_rows[row];
-        let count_band = |(band, sliced): &(Band, _)| {
-            worker.count(Meeting { context, band: *band, sliced, even_rows, streams })
+        let count_band = |shared: &SharedBand| {
+            let (band, sliced) = (shared.band, shared.sliced(context)?);
+            worker.count(Meeting { context, band, sliced, even_rows, streams })
         };
         self.bands.iter().map(count_band).sum()
+    }
+}
+
+impl SharedBand<'_> {
+    /// Slices the band, or waits for the worker that is at it. Slicing shares no tasks, so that
+    /// worker never waits in turn.
+    pub fn sliced(&self, context: &Context) -> Stoppable<&Sliced> {
+        let sliced = self.sliced.get_or_init(|| context.slice(self.band, self.sparse_colour));
+        sliced.as_ref().map_err(|&stopped| stopped)
     }
 }

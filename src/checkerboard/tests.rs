@@ -284,29 +284,38 @@ fn the_weights_of_all_tiles_cover_every_key_once() {
 #[test]
 #[ignore = "a timed simulation; run it alone, with --release"]
 fn keeps_256_workers_busy() {
+    use std::collections::HashMap;
+    use std::ptr;
+
+    use super::stage::{SharedTile, Task};
+    use crate::testing::Timed;
+
     let (plan, cancel, mut worker) = (plan(21), &Cancel::new(), Worker::<u16>::default());
     let context = &Context { colours: &plan.colours, vectors: Vectors::widest(), cancel };
     let means = &Means { memory: 64 << 30, ..means(context.vectors, Method::Fastest) };
     let todo = (0..plan.units()).into();
     let (mut pending, mut work, mut end) = (plan.assignments(&todo).peekable(), 0.0, 0.0);
     while let Some(stage) = Stage::take(&mut pending, means, 256) {
-        let slice = |band| (testing::seconds(|| stage.slice_band(context, band)).0, Vec::new());
-        let slicing = testing::simulate(256, stage.bands().into_iter().map(slice));
-        let ready = stage.slice(context, &Crew::new(cancel, &|_| {})).unwrap();
-        let counting = testing::simulate(
-            256,
-            stage::passes(&ready).map(|pass| {
+        let (tiles, mut numbers) = (stage.share(), HashMap::new());
+        let timed = stage::tasks(&tiles).map(|task| match task {
+            Task::Slice(band) => {
+                numbers.insert(ptr::from_ref(band), numbers.len());
+                Timed { lead: testing::seconds(|| band.sliced(context)).0, ..Timed::default() }
+            }
+            Task::Count(pass) => {
+                let bands = pass.tiles.iter().flat_map(|tile| &tile.bands);
+                let needs = bands.map(|band| numbers[&ptr::from_ref(band)]).collect();
                 let (lead, streams) =
                     testing::seconds(|| pass.stream(context, &mut worker).unwrap());
-                let time = |tile: &&stage::Ready| {
+                let time = |tile: &&SharedTile| {
                     testing::seconds(|| tile.count(context, pass.row, &streams, &mut worker)).0
                 };
-                (lead, pass.tiles.iter().map(time).collect())
-            }),
-        );
-        println!("slicing {slicing:.3?}, counting {counting:.3?} (work, end)");
-        (work, end) = (work + slicing.0 + counting.0, end + slicing.1 + counting.1);
+                Timed { needs, lead, parts: pass.tiles.iter().map(time).collect() }
+            }
+        });
+        let (stage_work, stage_end) = testing::simulate(256, timed);
+        (work, end) = (work + stage_work, end + stage_end);
     }
     println!("n = 21: {:.1}% busy", 100.0 * work / (256.0 * end));
-    assert!(work / (256.0 * end) > 0.9);
+    assert!(work / (256.0 * end) > testing::BUSY);
 }
