@@ -106,16 +106,18 @@ fn agrees_with_the_backtracker_on_heavily_blocked_large_boards() {
     }
 }
 
-/// Counts a few cells of a tile with each kernel, and with the reference.
-fn check_cells(plan: &Checkerboard, tile: &Tile, random: &mut Rng) {
+/// Counts a random cell of a tile with each kernel, and returns whether it holds solutions. If it
+/// does, or if `insist`, the reference counts it too.
+fn check_cell(plan: &Checkerboard, tile: &Tile, insist: bool, random: &mut Rng) -> bool {
     let mut one_of = |sets: &[Lines]| random.usize(..sets.len());
     let (even, odd) = (one_of(tile.even_columns), one_of(tile.odd_columns));
     let even_rows = &tile.class.even_rows
         [one_of(&tile.class.even_rows[..(tile.units.end - tile.units.start) as usize])];
+    let pivot = one_of(tile.pivots);
     let mut tile = tile.clone();
     (tile.even_columns, tile.odd_columns) =
         (&tile.even_columns[even..=even], &tile.odd_columns[odd..=odd]);
-    let band = Band { tile: &tile, pivots: &tile.pivots[tile.pivots.len() - 1..] };
+    let band = Band { tile: &tile, pivots: &tile.pivots[pivot..=pivot] };
 
     let context =
         &Context { colours: &plan.colours, vectors: Vectors::widest(), cancel: &Cancel::new() };
@@ -123,27 +125,31 @@ fn check_cells(plan: &Checkerboard, tile: &Tile, random: &mut Rng) {
     let streams = &context.stream(&tile, even_rows, &mut worker.lister).unwrap();
     let mut expected = None;
     for sparse_colour in [None, Some(Shade::Black), Some(Shade::White)] {
-        let meeting = Meeting {
-            context,
-            band,
-            sliced: &context.slice(band, sparse_colour).unwrap(),
-            even_rows,
-            streams,
-        };
+        let sliced = &context.slice(band, sparse_colour).unwrap();
+        let meeting = Meeting { context, band, sliced, even_rows, streams };
+        let found = worker.count(meeting).unwrap();
+        if found == 0 && expected.is_none() && !insist {
+            return false;
+        }
         let plainly =
             |keys: Keys| keys.count_plainly(&tile.even_columns[0], &tile.odd_columns[0]).unwrap();
         let expected = *expected.get_or_insert_with(|| meeting.keys().map(plainly).sum());
-        assert_eq!(worker.count(meeting), Ok(expected), "{:?}", tile.class.queens);
+        assert_eq!(found, expected, "{:?}", tile.class.queens);
     }
+    expected > Some(0)
 }
 
+/// A cell with no solutions proves little, so this looks for one with some. Only a class with twice
+/// as many queens of one colour may have none to find.
 fn check_heaviest_tiles(is_wanted: impl Fn(&Class) -> bool) {
     let random = &mut Rng::with_seed(7);
     for plan in (23..=32).map(plan) {
-        for Section { tiling, .. } in
-            plan.sections.iter().filter(|section| is_wanted(&section.tiling.class))
-        {
-            check_cells(&plan, &tiling.tiles_from(0).next().unwrap(), random);
+        let tilings = plan.sections.iter().map(|section| &section.tiling);
+        for tiling in tilings.filter(|tiling| is_wanted(&tiling.class)) {
+            let (tile, queens) = (tiling.tiles_from(0).next().unwrap(), tiling.class.queens);
+            let found = (0..200).any(|nth| check_cell(&plan, &tile, nth == 0, random));
+            let Both { black, white } = queens;
+            assert!(found || black >= 2 * white || white >= 2 * black, "{queens:?}");
         }
     }
 }
@@ -153,10 +159,11 @@ fn single_cells_of_large_boards_agree_with_the_reference() {
     check_heaviest_tiles(|class| class.fullest_lattice <= 9);
 }
 
+/// Past twelve queens on a lattice, one cell alone would take the reference minutes or far more.
 #[test]
-#[ignore = "takes minutes: the reference tests every pair of up to a million placements"]
+#[ignore = "takes minutes: the reference tests every pair of placements"]
 fn single_cells_of_lopsided_classes_agree_with_the_reference() {
-    check_heaviest_tiles(|class| (10..=11).contains(&class.fullest_lattice));
+    check_heaviest_tiles(|class| (10..=12).contains(&class.fullest_lattice));
 }
 
 #[test]
