@@ -35,7 +35,7 @@ fn the_commands_in_the_docs_print_what_is_shown() {
             text.split("```console").skip(1).map(|rest| rest.split("\n```").next().unwrap());
         for step in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {
             let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
-            let printed = desk.shell(&format!("exec 2>&1; {command}")).out;
+            let printed = without_progress(&desk.shell(&format!("exec 2>&1; {command}")).out);
             assert!(
                 matches(shown.trim_end(), printed.trim_end()),
                 "{}: {command}\n{printed}",
@@ -45,6 +45,11 @@ fn the_commands_in_the_docs_print_what_is_shown() {
         }
     }
     assert!(commands > 10);
+}
+
+/// A slow machine prints lines of progress where a quick one has no time to.
+fn without_progress(printed: &str) -> String {
+    printed.split_inclusive('\n').filter(|line| !line.contains(" elapsed, ETA ")).collect()
 }
 
 fn matches(pattern: &str, text: &str) -> bool {
