@@ -66,6 +66,16 @@ fn the_shallow_splits_are_the_first_row_and_the_first_two() {
 }
 
 #[test]
+fn the_units_under_a_head_share_its_weight_evenly() {
+    let [heads, units] = [2, 3].map(|depth| plan(10, Symmetry::Full, depth).split);
+    assert_eq!((units.share_before(0), units.share_before(units.units())), (0.0, 1.0));
+    for head in 0..heads.units() {
+        let middle = heads.share_before(head).midpoint(heads.share_before(head + 1));
+        assert!((units.share_before(10 * head + 5) - middle).abs() < 1e-12);
+    }
+}
+
+#[test]
 fn symmetric_solutions_are_as_published() {
     // OEIS A032522 and A033148, from n = 2.
     let half =

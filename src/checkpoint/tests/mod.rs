@@ -1,4 +1,7 @@
+mod merging;
+
 use std::fs;
+use std::io::Read;
 
 use fastrand::Rng;
 use tempfile::tempdir;
@@ -154,6 +157,20 @@ fn lines_with_good_checksums_must_still_make_sense() {
 }
 
 #[test]
+fn a_later_format_is_not_taken_for_damage() {
+    let load = |bytes: &[u8]| Ledger::load(bytes, Reading::Strict).map(drop);
+    assert!(matches!(load(b"queens-checkpoint 2\n"), Err(Problem::Newer(_))));
+    assert!(matches!(load(b"queens-checkpoint 0\n"), Err(Problem::Damaged { line: 1, .. })));
+}
+
+#[test]
+fn a_file_of_a_hundred_megabytes_is_read_whole() {
+    let (length, (_, start)) = (100 << 20, sample());
+    let file = start.chain(std::io::repeat(b'\n')).take(length);
+    assert_eq!(format::read_bytes(file).unwrap().len() as u64, length);
+}
+
+#[test]
 fn survives_being_copied_through_windows() {
     let (_, bytes) = sample();
     let copied =
@@ -211,59 +228,6 @@ fn a_file_that_is_removed_in_use_is_restored_and_one_that_is_replaced_is_an_erro
     assert_eq!(fs::read(&path).unwrap(), b"another");
 }
 
-#[test]
-fn a_copy_is_no_second_count() {
-    let (folder, header) = (tempdir().unwrap(), header(8, Engine::Backtrack, None));
-    let [early, late, other] = ["early", "late", "other"].map(|name| folder.path().join(name));
-    count(&late, &header, "a", 0..3);
-    fs::copy(&late, &early).unwrap();
-    count(&late, &header, "a", 3..5);
-    count(&other, &header, "b", 4..9);
-    let survey = Survey::new(&[late, early, other]).unwrap().unwrap();
-    assert_eq!((survey.repeated.iter().collect::<Vec<_>>(), survey.cpu_seconds()), (vec![&4], 4.5));
-    let work =
-        survey.contributions().into_values().map(|work| (work.runs, work.units, work.cpu_seconds));
-    assert_eq!(work.collect::<Vec<_>>(), [(2, 5, 3.0), (1, 5, 1.5)]);
-}
-
-#[test]
-fn pieces_of_many_units_add_up_over_runs_and_can_be_dropped() {
-    let (folder, header) = (tempdir().unwrap(), header(9, Engine::Backtrack, Some(7)));
-    let (path, units) = (folder.path().join("file"), header.pieces.units);
-    assert!(header.pieces.length > 1);
-    count(&path, &header, "good", 0..1001);
-    count(&path, &header, "suspect", 1001..units);
-    let survey = || Survey::new(std::slice::from_ref(&path)).unwrap().unwrap();
-    assert_eq!((survey().sum(), survey().cpu_seconds()), (Some(352), 3.0));
-
-    let mut store = open(&path, &header);
-    store.ledger.drop_runs(|run| run.host == "suspect");
-    store.rewrite().unwrap();
-    drop(store);
-    assert_eq!((survey().sum(), survey().whole.len() as u64), (None, 1001 / header.pieces.length));
-}
-
-#[test]
-fn sums_past_64_bits_are_exact_and_repeats_must_agree() {
-    let (folder, header) = (tempdir().unwrap(), header(8, Engine::Backtrack, Some(1)));
-    let subtotals =
-        [(1 << 32) + 1, (1 << 53) + 1, (1 << 64) + 1, u128::from(u64::MAX), 0, 0, 1, 1 << 100];
-    let write = |name: &str, unit: u64, subtotal| {
-        let mut store = open(&folder.path().join(name), &header);
-        let run = store.begin(by("a")).unwrap();
-        store.save(run, &[Finished { units: unit..unit + 1, subtotal }], 0.0).unwrap();
-    };
-    (0..).zip(subtotals).for_each(|(unit, subtotal)| write(&unit.to_string(), unit, subtotal));
-    let sum = || {
-        Survey::new(&find_files(&[folder.path().into()]).unwrap())
-            .map(|survey| survey.unwrap().sum())
-    };
-    write("repeat", 2, subtotals[2]);
-    assert_eq!(sum().unwrap(), Some(subtotals.iter().sum()));
-    write("wrong", 2, 1);
-    assert!(matches!(sum().unwrap_err().problem, Problem::Disagreement { piece: 2, .. }));
-}
-
 /// Released plans must never change. This pins the choice of plan, its units, the shard of a
 /// spread of pieces and, where it is quick, their subtotals. Never update a line of the fixture.
 #[test]
@@ -315,6 +279,6 @@ fn plans_are_as_released() {
     let found: Vec<_> = jobs.into_iter().map(describe).collect();
     assert_eq!(
         found,
-        include_str!("../../tests/fixtures/plans-v1.txt").lines().collect::<Vec<_>>()
+        include_str!("../../../tests/fixtures/plans-v1.txt").lines().collect::<Vec<_>>()
     );
 }
