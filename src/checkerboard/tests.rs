@@ -159,7 +159,7 @@ fn single_cells_of_large_boards_agree_with_the_reference() {
     check_heaviest_tiles(|class| class.fullest_lattice <= 9);
 }
 
-/// Past twelve queens on a lattice, one cell alone would take the reference minutes or far more.
+/// With thirteen queens on a lattice, one cell already takes the reference up to a minute.
 #[test]
 #[ignore = "takes minutes: the reference tests every pair of placements"]
 fn single_cells_of_lopsided_classes_agree_with_the_reference() {
