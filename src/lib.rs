@@ -32,8 +32,10 @@ mod memory;
 mod published;
 mod simd;
 
-mod run;
 mod search;
+
+mod plan;
+mod run;
 
 mod backtrack;
 mod checkerboard;

@@ -16,6 +16,11 @@ pub(crate) fn default_budget() -> u64 {
     machine.into_iter().chain(limit).min().unwrap_or(UNKNOWN) / 2
 }
 
+/// What a count takes at most unless it is offered more. Beyond it, speed grows slowly.
+pub(crate) fn enough(threads: usize) -> u64 {
+    3_900_000_000 + threads as u64 * (24 << 20)
+}
+
 /// The tightest limit on the process's cgroup or one above it, where Slurm and systemd put theirs.
 fn cgroup_limit(root: &Path, groups: &str) -> Option<u64> {
     let limit_of = |line: &str| {

@@ -2,20 +2,21 @@
 
 use fastrand::Rng;
 
-use crate::run::{self, Means, Method, Plan, UnitSet};
+use crate::plan::UnitSet;
+use crate::run::{self, Driver, Method, Setup};
 use crate::simd::Vectors;
 use crate::{Board, Cancel, Square};
 
-pub fn means(vectors: Vectors, method: Method) -> Means {
-    Means { vectors, memory: 1 << 32, method }
+pub fn setup(vectors: Vectors, method: Method) -> Setup {
+    Setup { vectors, memory: 1 << 32, is_frugal: true, method }
 }
 
-pub fn subtotal(plan: &dyn Plan, units: impl Into<UnitSet>, means: &Means) -> u128 {
-    run::run(plan, &units.into(), means, &Cancel::new(), &|_, _| {}).unwrap()
+pub fn subtotal(driver: &dyn Driver, units: impl Into<UnitSet>, setup: &Setup) -> u128 {
+    run::run(driver, &units.into(), setup, &Cancel::new(), &|_, _| {}).unwrap()
 }
 
-pub fn total(plan: &dyn Plan, means: &Means) -> u128 {
-    plan.total(subtotal(plan, 0..plan.units(), means)).unwrap()
+pub fn total(driver: &dyn Driver, setup: &Setup) -> u128 {
+    driver.plan().total(subtotal(driver, 0..driver.plan().units(), setup)).unwrap()
 }
 
 /// A board with each square blocked by the given chance, sparing those that `spare` names.

@@ -1,13 +1,13 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::published;
 use crate::simd::Vectors;
-use crate::testing::{self, blocked_board, means, subtotal, total};
+use crate::testing::{self, blocked_board, setup, subtotal, total};
+use crate::{Square, published};
 
 const SYMMETRIES: [Symmetry; 3] = [Symmetry::Full, Symmetry::Mirror, Symmetry::None];
 
-fn plan(size: usize, symmetry: Symmetry, depth: usize) -> Backtracker {
+fn driver(size: usize, symmetry: Symmetry, depth: usize) -> Backtracker {
     Backtracker::new(&Board::new(size).unwrap(), symmetry, depth)
 }
 
@@ -31,11 +31,11 @@ fn agrees_with_the_reference_on_random_masks_up_to_32_columns() {
         let board = blocked_board(size, 1.0 - 3.5 / size as f64, spare, random);
         let expected = u128::from(reference::count(&board.allowed()));
         assert_eq!(expected > 0, kept.is_some());
-        let plan = Backtracker::new(&board, Symmetry::None, random.usize(1..=8));
+        let driver = Backtracker::new(&board, Symmetry::None, random.usize(1..=8));
         for vectors in Vectors::available() {
             for method in [Method::Fastest, Method::SecondOpinion] {
                 assert_eq!(
-                    total(&plan, &means(vectors, method)),
+                    total(&driver, &setup(vectors, method)),
                     expected,
                     "{board:?} {vectors:?}"
                 );
@@ -46,28 +46,31 @@ fn agrees_with_the_reference_on_random_masks_up_to_32_columns() {
 
 #[test]
 fn any_cut_of_the_units_adds_up() {
-    let (random, means) = (&mut Rng::with_seed(3), means(Vectors::widest(), Method::Fastest));
+    let (random, setup) = (&mut Rng::with_seed(3), setup(Vectors::widest(), Method::Fastest));
     for (symmetry, depth) in
         SYMMETRIES.into_iter().flat_map(|symmetry| [1, 2, 3, 5, 8].map(|depth| (symmetry, depth)))
     {
-        let plan = plan(10, symmetry, depth);
-        let mut cuts: Vec<_> =
-            (0..300).map(|_| random.u64(..plan.units())).chain([0, plan.units()]).collect();
+        let driver = driver(10, symmetry, depth);
+        let mut cuts: Vec<_> = (0..300)
+            .map(|_| random.u64(..driver.plan().units()))
+            .chain([0, driver.plan().units()])
+            .collect();
         cuts.sort_unstable();
-        let sum: u128 = cuts.windows(2).map(|ends| subtotal(&plan, ends[0]..ends[1], &means)).sum();
+        let sum: u128 =
+            cuts.windows(2).map(|ends| subtotal(&driver, ends[0]..ends[1], &setup)).sum();
         assert_eq!(sum, 724, "{symmetry} at depth {depth}");
     }
 }
 
 #[test]
 fn the_shallow_splits_are_the_first_row_and_the_first_two() {
-    assert_eq!(plan(17, Symmetry::Full, 1).units(), 17);
-    assert_eq!(plan(17, Symmetry::Full, 2).units(), 16 * 15);
+    assert_eq!(driver(17, Symmetry::Full, 1).plan.units(), 17);
+    assert_eq!(driver(17, Symmetry::Full, 2).plan.units(), 16 * 15);
 }
 
 #[test]
 fn the_units_under_a_head_share_its_weight_evenly() {
-    let [heads, units] = [2, 3].map(|depth| plan(10, Symmetry::Full, depth).split);
+    let [heads, units] = [2, 3].map(|depth| driver(10, Symmetry::Full, depth).plan.split);
     assert_eq!((units.share_before(0), units.share_before(units.units())), (0.0, 1.0));
     for head in 0..heads.units() {
         let middle = heads.share_before(head).midpoint(heads.share_before(head + 1));
@@ -93,12 +96,12 @@ fn symmetric_solutions_are_as_published() {
 #[test]
 #[ignore = "a timed simulation; run it alone, with --release"]
 fn keeps_256_workers_busy() {
-    let (plan, cancel, mut search) =
-        (plan(18, Symmetry::Full, 2), Cancel::new(), Counting::default());
-    let todo = (0..plan.units()).into();
-    let roots = plan.split.subtrees(&todo, &cancel).filter_map(|subtree| subtree.root);
+    let (driver, cancel, mut search) =
+        (driver(18, Symmetry::Full, 2), Cancel::new(), Counting::default());
+    let todo = (0..driver.plan().units()).into();
+    let roots = driver.plan.split.subtrees(&todo, &cancel).filter_map(|subtree| subtree.root);
     let timed = roots.map(|root| {
-        let (lead, branches) = testing::seconds(|| plan.shortcut.branches(&root, &cancel));
+        let (lead, branches) = testing::seconds(|| driver.branches(&root, &cancel));
         let time = |branch: &Branch| {
             testing::seconds(|| search.count(Vectors::widest(), &branch.position, &cancel)).0
         };

@@ -1,7 +1,7 @@
 //! The three workloads.
 
 use crate::count::{Job, Scheme};
-use crate::run::{self, Means, Method};
+use crate::run::{self, Method, Setup};
 use crate::simd::Vectors;
 use crate::{Board, Cancel, Error, Symmetry, bits, published};
 
@@ -60,9 +60,16 @@ impl Workload {
             Self::Vector => Scheme::Backtrack { depth: 1 },
             Self::Checkerboard => Scheme::Checkerboard,
         };
-        let plan = Job { board: Board::new(self.size())?, symmetry: Symmetry::Full, scheme }.plan();
-        let means = Means { vectors, memory: u64::MAX, method: Method::Fastest };
-        plan.total(run::run(&*plan, &(0..plan.units()).into(), &means, cancel, &|_, _| {})?)
+        let driver =
+            Job { board: Board::new(self.size())?, symmetry: Symmetry::Full, scheme }.driver();
+        let setup = Setup { vectors, memory: u64::MAX, is_frugal: true, method: Method::Fastest };
+        driver.plan().total(run::run(
+            &*driver,
+            &(0..driver.plan().units()).into(),
+            &setup,
+            cancel,
+            &|_, _| {},
+        )?)
     }
 }
 

@@ -1,10 +1,12 @@
 //! The problem and its answers: boards, squares and solutions.
 
+mod colour;
 mod fault;
 mod solution;
 mod square;
 mod symmetry;
 
+pub(crate) use colour::{ByColour, Colour, Parity};
 pub use fault::Fault;
 pub use solution::{Solution, solve};
 pub use square::Square;

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::format::{self, JobRecord};
 use super::{Pieces, Problem};
-use crate::count::{Job, Scheme, Wishes};
+use crate::count::{Job, JobOptions, Scheme};
 use crate::{Board, Engine, Error, Square, Symmetry};
 
 /// Both plans are at their first version.
@@ -106,9 +106,9 @@ impl Header {
         let symmetries = [Symmetry::Full, Symmetry::Mirror, Symmetry::None];
         let symmetry =
             symmetries.into_iter().find(|symmetry| symmetry.to_string() == record.symmetry);
-        let wishes = Wishes { engine, symmetry, depth: record.split_depth };
+        let options = JobOptions { engine, symmetry, depth: record.split_depth };
         let header = || {
-            let job = Job::new(&board(record).ok()?, wishes).ok()?;
+            let job = Job::new(&board(record).ok()?, options).ok()?;
             let shard = Shard::new(record.shard[0], record.shard[1])?;
             Some(Self { job, pieces: Pieces::new(record.units), shard })
         };
@@ -121,9 +121,9 @@ impl Header {
     }
 
     /// Builds the plan, which must have the units that the file says.
-    pub fn plan(&self) -> Result<Box<dyn crate::run::Plan>, Problem> {
-        Some(self.job.plan())
-            .filter(|plan| plan.units() == self.pieces.units)
+    pub fn driver(&self) -> Result<Box<dyn crate::run::Driver>, Problem> {
+        Some(self.job.driver())
+            .filter(|driver| driver.plan().units() == self.pieces.units)
             .ok_or_else(Self::impossible)
     }
 }

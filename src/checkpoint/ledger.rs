@@ -5,7 +5,8 @@ use std::path::Path;
 
 use super::format::{self, Reading, Record, Run, Seal};
 use super::{CheckpointError, Header, Problem};
-use crate::run::{Finished, UnitSet};
+use crate::plan::UnitSet;
+use crate::run::Finished;
 
 /// Three times any total, since even 32! is less than 2^118. Sums below it cannot overflow.
 const MAX_SUM: u128 = 1 << 120;

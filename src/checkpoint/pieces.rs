@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Shard;
-use crate::run::{Plan, UnitSet};
+use crate::plan::{Plan, UnitSet};
 
 /// At about 100 bytes each, this many keep a file under 30 MB.
 const MAX_PIECES: u64 = 1 << 18;

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use super::{CheckpointError, Header, Ledger, Pieces, Problem, Run, Shard};
 use crate::count::Job;
-use crate::run::{Plan, UnitSet};
+use crate::plan::UnitSet;
+use crate::run::Driver;
 
 /// The work of one run, or of several.
 #[derive(Clone, Copy, Debug, Default)]
@@ -34,7 +35,7 @@ pub(crate) struct Whole {
 
 pub(crate) struct Survey {
     pub job: Job,
-    pub plan: Box<dyn Plan>,
+    pub driver: Box<dyn Driver>,
     pub pieces: Pieces,
     pub files: Vec<PathBuf>,
     pub whole: BTreeMap<u64, Whole>,
@@ -66,7 +67,7 @@ impl Survey {
     fn of(header: &Header) -> Result<Self, Problem> {
         Ok(Self {
             job: header.job.clone(),
-            plan: header.plan()?,
+            driver: header.driver()?,
             pieces: header.pieces,
             files: Vec::new(),
             whole: BTreeMap::new(),
@@ -116,7 +117,7 @@ impl Survey {
             let known = self.runs.entry(author.clone()).or_default();
             // Of two copies, the later one knows more.
             if units.len() >= known.units {
-                let weight = self.plan.weight_of(&units);
+                let weight = self.driver.cost_of(&units);
                 *known =
                     Contribution { runs: 1, units: units.len(), cpu_seconds: *cpu_seconds, weight };
             }
@@ -155,14 +156,14 @@ impl Survey {
         let count = self.shard_counts.last().copied().unwrap_or(1);
         let missing = self.pieces.all().filter(|piece| !self.whole.contains_key(piece));
         let shards: BTreeSet<_> =
-            missing.map(|piece| self.pieces.shard_of(&*self.plan, piece, count)).collect();
+            missing.map(|piece| self.pieces.shard_of(self.driver.plan(), piece, count)).collect();
         (count, shards.into_iter().collect())
     }
 
     pub fn share_done(&self) -> f64 {
         match self.pieces_missing() {
             0 => 1.0,
-            _ => (self.plan.weight_of(&self.done) / self.whole_weight()).clamp(0.0, 0.9999) + 0.0,
+            _ => (self.driver.cost_of(&self.done) / self.whole_cost()).clamp(0.0, 0.9999) + 0.0,
         }
     }
 
@@ -172,13 +173,13 @@ impl Survey {
 
     /// The CPU time that the rest should take, at the pace so far.
     pub fn cpu_seconds_left(&self) -> Option<f64> {
-        let left = (1.0 - self.share_done()) * self.whole_weight();
+        let left = (1.0 - self.share_done()) * self.whole_cost();
         let effort: f64 = self.runs.values().map(|work| work.weight).sum();
         (effort > 0.0 || left == 0.0)
             .then(|| left * self.cpu_seconds() / effort.max(f64::MIN_POSITIVE))
     }
 
-    fn whole_weight(&self) -> f64 {
-        self.plan.whole_weight().max(f64::MIN_POSITIVE)
+    fn whole_cost(&self) -> f64 {
+        self.driver.whole_cost().max(f64::MIN_POSITIVE)
     }
 }

@@ -15,7 +15,7 @@ use super::values::show_time;
 use super::voice::Voice;
 use crate::checkpoint::{CheckpointError, Header, Pieces, Problem, Reading, Run, Shard, Store};
 use crate::count::Job;
-use crate::run::{Finished, Method, Plan};
+use crate::run::{Driver, Finished, Method};
 use crate::{Cancel, Counter, Progress};
 
 const SAVE_EVERY: Duration = Duration::from_secs(2);
@@ -26,7 +26,7 @@ const POLL: Duration = Duration::from_millis(50);
 pub(super) struct Durable {
     pub path: PathBuf,
     store: Store,
-    plan: Box<dyn Plan>,
+    driver: Box<dyn Driver>,
 }
 
 impl Durable {
@@ -47,34 +47,31 @@ impl Durable {
             true => like_its_neighbours(path, job, shard, counter, voice),
             false => job,
         };
-        let mut plan = job.plan();
+        let mut driver = job.driver();
         if !file.exists() {
             // Leave no file behind for a count that cannot start.
-            plan.check_memory(
-                rayon::current_num_threads(),
-                counter.means(Method::Fastest)?.memory,
-            )?;
+            driver.memory_to_use(&counter.setup(Method::Fastest)?, rayon::current_num_threads())?;
             if names_folder(path) {
                 std::fs::create_dir_all(path)
                     .map_err(|error| Failure::io(path.display(), &error))?;
             }
         }
 
-        let wanted = Header { job, pieces: Pieces::new(plan.units()), shard };
+        let wanted = Header { job, pieces: Pieces::new(driver.plan().units()), shard };
         let claim = Store::claim(&file, Reading::Strict)?;
         if let Some(found) =
             claim.ledger.as_ref().map(|ledger| &ledger.header).filter(|&found| *found != wanted)
         {
             if found.job.board != wanted.job.board
                 || found.shard != shard
-                || !found.job.grants(counter.wishes)
+                || !found.job.grants(counter.options)
             {
                 return Err(Problem::other_job(found, &wanted).at(&file).into());
             }
-            plan = found.plan().map_err(|problem| problem.at(&file))?;
+            driver = found.driver().map_err(|problem| problem.at(&file))?;
         }
         saved::warn_unless_locked(&claim, voice);
-        Ok(Self { store: claim.into_store(&wanted)?, path: file, plan })
+        Ok(Self { store: claim.into_store(&wanted)?, path: file, driver })
     }
 
     pub fn job(&self) -> &Job {
@@ -83,22 +80,26 @@ impl Durable {
 
     /// The count, if the file holds all of it.
     pub fn total(&self) -> Outcome<u128> {
-        assert_eq!(self.store.ledger.done.len(), self.plan.units(), "a part is never a total");
-        Ok(self.job().checked(self.plan.total(self.store.ledger.sum)?)?)
+        assert_eq!(
+            self.store.ledger.done.len(),
+            self.driver.plan().units(),
+            "a part is never a total"
+        );
+        Ok(self.job().checked(self.driver.plan().total(self.store.ledger.sum)?)?)
     }
 
     /// Counts what is left of the file's shard.
     pub fn finish(&mut self, counter: &Counter, stop: &Stop, voice: Voice) -> Outcome {
-        let (ledger, plan) = (&self.store.ledger, &*self.plan);
+        let (ledger, driver) = (&self.store.ledger, &*self.driver);
         let (job, ours) = (
             ledger.header.job.clone(),
-            ledger.header.pieces.units_of_shard(plan, ledger.header.shard),
+            ledger.header.pieces.units_of_shard(driver.plan(), ledger.header.shard),
         );
         let todo = ours.without(&ledger.done);
         if todo.is_empty() {
             return Ok(());
         }
-        let fraction = 1.0 - plan.weight_of(&todo) / plan.weight_of(&ours).max(f64::MIN_POSITIVE);
+        let fraction = 1.0 - driver.cost_of(&todo) / driver.cost_of(&ours).max(f64::MIN_POSITIVE);
         let restored = Progress { finished: ours.len() - todo.len(), total: ours.len(), fraction };
         if restored.finished > 0 {
             let (path, spent) = (self.path.display(), show_time(ledger.cpu_seconds()));
@@ -117,7 +118,7 @@ impl Durable {
             let saver = scope.spawn(|| {
                 keep_saving(&mut self.store, run, receiver, &halt).inspect_err(|_| halt.cancel())
             });
-            let counted = counter.run(&job, plan, &todo, &move |finished, progress| {
+            let counted = counter.run(&job, driver, &todo, &move |finished, progress| {
                 // Nobody listens once saving has failed, and the count is being stopped.
                 let _ = sender.send(finished.clone());
                 show(progress);
@@ -144,7 +145,7 @@ fn like_its_neighbours(
 ) -> Job {
     let Some(found) = Header::find_in(folder, &job) else { return job };
     let folder = folder.display();
-    if !found.job.grants(counter.wishes) {
+    if !found.job.grants(counter.options) {
         voice.warn(format_args!(
             "{folder} holds another count ({found}), which cannot be merged with this one"
         ));

@@ -89,7 +89,7 @@ pub(super) struct Strategy {
 
 impl Strategy {
     pub fn apply(&self, mut counter: Counter) -> Counter {
-        counter.wishes = crate::count::Wishes {
+        counter.options = crate::count::JobOptions {
             engine: self.engine,
             symmetry: self.symmetry,
             depth: self.split_depth,

@@ -3,9 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Count, Engine, Job, Wishes, self_check};
+use super::{Count, Engine, Job, JobOptions, self_check};
 use crate::backtrack::turns;
-use crate::run::{self, Finished, Means, Method, Plan, UnitSet};
+use crate::plan::UnitSet;
+use crate::run::{self, Driver, Finished, Method, Setup};
 use crate::simd::Vectors;
 use crate::{Board, Cancel, Error, Kernel, Progress, Solution, Square, Symmetry};
 use crate::{list, memory, published};
@@ -32,7 +33,7 @@ use crate::{list, memory, published};
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Counter {
-    pub(crate) wishes: Wishes,
+    pub(crate) options: JobOptions,
     pub(crate) cancel: Cancel,
     threads: Option<usize>,
     kernel: Kernel,
@@ -70,7 +71,7 @@ impl Counter {
 
     /// Chooses the engine.
     pub fn engine(self, engine: Engine) -> Self {
-        Self { wishes: Wishes { engine, ..self.wishes }, ..self }
+        Self { options: JobOptions { engine, ..self.options }, ..self }
     }
 
     /// Chooses the instruction set.
@@ -80,12 +81,12 @@ impl Counter {
 
     /// Chooses how much symmetry to use. By default: all on an empty board, none on another.
     pub fn symmetry(self, symmetry: Symmetry) -> Self {
-        Self { wishes: Wishes { symmetry: Some(symmetry), ..self.wishes }, ..self }
+        Self { options: JobOptions { symmetry: Some(symmetry), ..self.options }, ..self }
     }
 
     /// Uses the backtracker, with a subtree for each placement of the first 1 to 8 rows.
     pub fn split_depth(self, rows: usize) -> Self {
-        Self { wishes: Wishes { depth: Some(rows), ..self.wishes }, ..self }
+        Self { options: JobOptions { depth: Some(rows), ..self.options }, ..self }
     }
 
     /// Limits the bytes that the checkerboard engine, or collected solutions, may take. By
@@ -117,7 +118,7 @@ impl Counter {
     /// Counts the ways to complete `board`. A total that differs from the published one is an
     /// [`Error::Verification`].
     pub fn count(&self, board: &Board) -> Result<Count, Error> {
-        let job = Job::new(board, self.wishes)?;
+        let job = Job::new(board, self.options)?;
         self.in_pool(|| self.count_job(&job, &|progress| self.observer.tell(progress)))
     }
 
@@ -141,7 +142,7 @@ impl Counter {
     /// # Ok::<(), queens::Error>(())
     /// ```
     pub fn count_by_column(&self, board: &Board) -> Result<Count<Vec<u128>>, Error> {
-        let (whole, size) = (Job::new(board, self.wishes)?, board.size());
+        let (whole, size) = (Job::new(board, self.options)?, board.size());
         if size == 0 {
             return Ok(self.count(board)?.with(Vec::new()));
         }
@@ -180,7 +181,7 @@ impl Counter {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn collect(&self, board: &Board) -> Result<Vec<Solution>, Error> {
-        let Means { vectors, memory, .. } = self.means(Method::Fastest)?;
+        let Setup { vectors, memory, .. } = self.setup(Method::Fastest)?;
         let tell = |progress| self.observer.tell(progress);
         self.in_pool(|| list::collect(board, vectors, memory, &self.cancel, &tell))
     }
@@ -191,25 +192,26 @@ impl Counter {
     }
 
     fn count_job(&self, job: &Job, observe: &(dyn Fn(Progress) + Sync)) -> Result<Count, Error> {
-        let plan = job.plan();
-        let sum =
-            self.run(job, &*plan, &(0..plan.units()).into(), &|_, progress| observe(progress))?;
-        self.describe(job, job.checked(plan.total(sum)?)?)
+        let driver = job.driver();
+        let sum = self.run(job, &*driver, &(0..driver.plan().units()).into(), &|_, progress| {
+            observe(progress)
+        })?;
+        self.describe(job, job.checked(driver.plan().total(sum)?)?)
     }
 
     /// Counts some of a plan's units in the current pool, and returns the sum of their subtotals.
     pub(crate) fn run(
         &self,
         job: &Job,
-        plan: &dyn Plan,
+        driver: &dyn Driver,
         todo: &UnitSet,
         observe: &(dyn Fn(&Finished, Progress) + Sync),
     ) -> Result<u128, Error> {
-        let means = self.means(Method::Fastest)?;
-        if plan.weight_of(todo) > self_check::WORTHWHILE_SECONDS {
-            self_check::run(job.scheme, means.vectors, &self.cancel)?;
+        let setup = self.setup(Method::Fastest)?;
+        if driver.cost_of(todo) > self_check::WORTHWHILE_SECONDS {
+            self_check::run(job.scheme, setup.vectors, &self.cancel)?;
         }
-        run::run(plan, todo, &means, &self.cancel, observe)
+        run::run(driver, todo, &setup, &self.cancel, observe)
     }
 
     pub(crate) fn describe<T>(&self, job: &Job, solutions: T) -> Result<Count<T>, Error> {
@@ -217,9 +219,14 @@ impl Counter {
         Ok(Count { solutions, engine: job.engine(), kernel, threads: rayon::current_num_threads() })
     }
 
-    pub(crate) fn means(&self, method: Method) -> Result<Means, Error> {
+    pub(crate) fn setup(&self, method: Method) -> Result<Setup, Error> {
         let memory = self.memory.unwrap_or_else(memory::default_budget);
-        Ok(Means { vectors: Vectors::new(self.kernel)?, memory, method })
+        Ok(Setup {
+            vectors: Vectors::new(self.kernel)?,
+            memory,
+            is_frugal: self.memory.is_none(),
+            method,
+        })
     }
 
     fn in_pool<T: Send>(&self, work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {

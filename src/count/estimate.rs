@@ -7,7 +7,7 @@ use oorandom::Rand64;
 
 use crate::Error;
 use crate::cancel::Cancel;
-use crate::run::{self, Crew, Means, Plan};
+use crate::run::{self, Crew, Driver, Setup};
 
 /// A count expected to take less than this many core-seconds is simply run.
 const QUICK: f64 = 1.0;
@@ -27,15 +27,15 @@ pub(crate) struct Estimate {
 impl Estimate {
     /// Samples on every worker of the current pool, as a real run would load them.
     pub fn new(
-        plan: &dyn Plan,
-        means: &Means,
+        driver: &dyn Driver,
+        setup: &Setup,
         patience: Duration,
         cancel: &Cancel,
     ) -> Result<Self, Error> {
-        let (whole, start) = (plan.whole_weight(), Instant::now());
+        let (whole, start) = (driver.whole_cost(), Instant::now());
         let crew = Crew::new(cancel, &|_| {});
         if whole < QUICK {
-            run::run(plan, &(0..plan.units()).into(), means, cancel, &|_, _| {})?;
+            run::run(driver, &(0..driver.plan().units()).into(), setup, cancel, &|_, _| {})?;
             let core_seconds = start.elapsed().as_secs_f64() * crew.size() as f64;
             return Ok(Self { core_seconds, error: LEAST_ERROR, samples: 0 });
         }
@@ -47,8 +47,8 @@ impl Estimate {
         crew.each(wanted, |sample| {
             // Steps of the golden ratio cover the work evenly, however soon they stop.
             let point = (0.5 + sample as f64 * 0.618_033_988_749_895).fract();
-            let unit = unit_at(plan, point * whole);
-            let slowness = plan.sample(unit, &mut Rand64::new(sample as u128), means, cancel)?;
+            let unit = unit_at(driver, point * whole);
+            let slowness = driver.sample(unit, &mut Rand64::new(sample as u128), setup, cancel)?;
             guesses.lock().expect("a worker panicked").push(slowness * whole);
             Ok(())
         })?;
@@ -68,11 +68,11 @@ impl Estimate {
 }
 
 /// The unit in which the running total of weights passes `weight`.
-fn unit_at(plan: &dyn Plan, weight: f64) -> u64 {
-    let (mut low, mut high) = (0, plan.units());
+fn unit_at(driver: &dyn Driver, weight: f64) -> u64 {
+    let (mut low, mut high) = (0, driver.plan().units());
     while high - low > 1 {
         let middle = low.midpoint(high);
-        *(if plan.weight_before(middle) <= weight { &mut low } else { &mut high }) = middle;
+        *(if driver.cost_before(middle) <= weight { &mut low } else { &mut high }) = middle;
     }
     low
 }

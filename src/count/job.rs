@@ -3,9 +3,9 @@
 use std::fmt;
 
 use crate::backtrack::Backtracker;
-use crate::checkerboard::{self, Checkerboard};
-use crate::run::Plan;
-use crate::search::{Position, Probe};
+use crate::checkerboard::KeyDriver;
+use crate::plan::auto;
+use crate::run::Driver;
 use crate::{Board, Error, Symmetry, published};
 
 /// The method of counting. It changes the time, never the result.
@@ -47,7 +47,7 @@ pub(crate) enum Scheme {
 
 /// The options that shape a job, as far as they were given.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Wishes {
+pub(crate) struct JobOptions {
     pub engine: Engine,
     pub symmetry: Option<Symmetry>,
     pub depth: Option<usize>,
@@ -60,9 +60,9 @@ impl Job {
     ///
     /// Shards that start apart must settle on the same job, on any machine and in any release. So
     /// the choices made here are part of the checkpoint format, and may only change with it.
-    pub fn new(board: &Board, wishes: Wishes) -> Result<Self, Error> {
+    pub fn new(board: &Board, options: JobOptions) -> Result<Self, Error> {
         let refuse = |reason: &str| Err(Error::InvalidOption(reason.into()));
-        let symmetry = match wishes.symmetry {
+        let symmetry = match options.symmetry {
             None if board.is_empty() => Symmetry::Full,
             None | Some(Symmetry::None) => Symmetry::None,
             Some(symmetry) if board.is_empty() => symmetry,
@@ -71,8 +71,8 @@ impl Job {
             }
         };
         let backtrack =
-            Scheme::Backtrack { depth: wishes.depth.unwrap_or(default_depth(board.size())) };
-        let scheme = match (wishes.engine, wishes.depth, symmetry) {
+            Scheme::Backtrack { depth: options.depth.unwrap_or(auto::split_depth(board.size())) };
+        let scheme = match (options.engine, options.depth, symmetry) {
             (_, Some(depth), _) if !Self::DEPTHS.contains(&depth) => {
                 return refuse("the split depth must be from 1 to 8");
             }
@@ -84,7 +84,7 @@ impl Job {
             }
             (Engine::Checkerboard, ..) => Scheme::Checkerboard,
             (Engine::Auto, None, Symmetry::Full | Symmetry::None)
-                if checkerboard_is_faster(board) =>
+                if auto::prefers_checkerboard(board) =>
             {
                 Scheme::Checkerboard
             }
@@ -93,11 +93,11 @@ impl Job {
         Ok(Self { board: board.clone(), symmetry, scheme })
     }
 
-    /// Whether this job is as the wishes ask, in all that they do ask.
-    pub fn grants(&self, wishes: Wishes) -> bool {
-        (wishes.engine == Engine::Auto || wishes.engine == self.engine())
-            && wishes.symmetry.is_none_or(|symmetry| symmetry == self.symmetry)
-            && wishes.depth.is_none_or(|depth| self.scheme == Scheme::Backtrack { depth })
+    /// Whether this job is as the options ask, in all that they do ask.
+    pub fn grants(&self, options: JobOptions) -> bool {
+        (options.engine == Engine::Auto || options.engine == self.engine())
+            && options.symmetry.is_none_or(|symmetry| symmetry == self.symmetry)
+            && options.depth.is_none_or(|depth| self.scheme == Scheme::Backtrack { depth })
     }
 
     pub fn engine(&self) -> Engine {
@@ -107,12 +107,12 @@ impl Job {
         }
     }
 
-    pub fn plan(&self) -> Box<dyn Plan> {
+    pub fn driver(&self) -> Box<dyn Driver> {
         match self.scheme {
             Scheme::Backtrack { depth } => {
                 Box::new(Backtracker::new(&self.board, self.symmetry, depth))
             }
-            Scheme::Checkerboard => Box::new(Checkerboard::new(&self.board, self.symmetry)),
+            Scheme::Checkerboard => Box::new(KeyDriver::new(&self.board, self.symmetry)),
         }
     }
 
@@ -133,28 +133,5 @@ impl fmt::Display for Job {
             Scheme::Backtrack { depth } => write!(f, "backtrack at depth {depth}"),
             Scheme::Checkerboard => write!(f, "checkerboard"),
         }
-    }
-}
-
-/// Two rows, or more where a subtree would otherwise take minutes.
-fn default_depth(size: usize) -> usize {
-    match size {
-        ..=20 => 2,
-        21 => 3,
-        _ => (size - 19).min(*Job::DEPTHS.end()),
-    }
-}
-
-/// The backtracker's time follows the nodes of its tree, which given queens and blocks cut down
-/// steeply. The checkerboard engine's follows its keys, which they cut down far less.
-fn checkerboard_is_faster(board: &Board) -> bool {
-    if board.is_empty() {
-        return board.size() >= 10;
-    }
-    let allowed = board.allowed();
-    let nodes = Probe::mean_nodes(Position::new(&allowed).settled(), 512);
-    nodes > 2e6 && {
-        let (row_sets, keys) = checkerboard::extent(&allowed);
-        nodes > 5000.0 * row_sets as f64 + 2.0 * keys as f64
     }
 }

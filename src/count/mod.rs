@@ -8,7 +8,7 @@ mod self_check;
 pub use counter::Counter;
 pub(crate) use estimate::Estimate;
 pub use job::Engine;
-pub(crate) use job::{Job, Scheme, Wishes};
+pub(crate) use job::{Job, JobOptions, Scheme};
 
 use crate::{Board, Error, Kernel};
 

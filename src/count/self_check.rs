@@ -2,7 +2,7 @@
 
 use super::{Job, Scheme};
 use crate::backtrack::reference;
-use crate::run::{self, Means, Method};
+use crate::run::{self, Method, Setup};
 use crate::simd::Vectors;
 use crate::{Board, Cancel, Error, Square, Symmetry};
 
@@ -26,12 +26,17 @@ fn check(
         Scheme::Backtrack { .. } => Scheme::Backtrack { depth: 1 },
         Scheme::Checkerboard => scheme,
     };
-    let plan = Job { board, symmetry: Symmetry::None, scheme }.plan();
+    let driver = Job { board, symmetry: Symmetry::None, scheme }.driver();
     // Between them, the two methods use every kernel.
     for method in [Method::Fastest, Method::SecondOpinion] {
-        let means = Means { vectors, memory: u64::MAX, method };
-        let found =
-            plan.total(run::run(&*plan, &(0..plan.units()).into(), &means, cancel, &|_, _| {})?)?;
+        let setup = Setup { vectors, memory: u64::MAX, is_frugal: true, method };
+        let found = driver.plan().total(run::run(
+            &*driver,
+            &(0..driver.plan().units()).into(),
+            &setup,
+            cancel,
+            &|_, _| {},
+        )?)?;
         if found != expected {
             return Err(Error::Verification(format!(
                 "the {} kernel counts {found} on a trial board where the reference counts \

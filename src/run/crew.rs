@@ -47,22 +47,22 @@ impl<'a> Crew<'a> {
     }
 }
 
-/// Scratch space for each worker of the current pool, made once and reused.
-pub(crate) struct PerWorker<T>(Vec<Slot<T>>);
+/// Scratch space for each worker of the current pool, made when first used.
+pub(crate) struct PerWorker<T>(Vec<Own<T>>);
 
 /// Aligned so that two workers never share a cache line.
 #[derive(Default)]
 #[repr(align(128))]
-struct Slot<T>(Mutex<T>);
+struct Own<T>(Mutex<Option<T>>);
 
 impl<T: Default> PerWorker<T> {
     pub fn new() -> Self {
-        Self((0..=rayon::current_num_threads()).map(|_| Slot::default()).collect())
+        Self((0..=rayon::current_num_threads()).map(|_| Own::default()).collect())
     }
 
     /// Lends this worker's scratch. `work` must not share tasks: it could be handed one back.
     pub fn with<R>(&self, work: impl FnOnce(&mut T) -> R) -> R {
-        let slot = rayon::current_thread_index().map_or(0, |worker| worker + 1);
-        work(&mut self.0[slot].0.lock().expect("a worker panicked"))
+        let worker = rayon::current_thread_index().map_or(0, |worker| worker + 1);
+        work(self.0[worker].0.lock().expect("a worker panicked").get_or_insert_default())
     }
 }

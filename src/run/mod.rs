@@ -1,16 +1,15 @@
 //! The one runner: rayon workers take a plan's units, and their subtotals reduce to a total.
 
 mod crew;
-mod plan;
-mod units;
+mod driver;
 
 use std::ops::Range;
 use std::sync::Mutex;
 
 pub(crate) use crew::{Crew, PerWorker};
-pub(crate) use plan::{Means, Method, Plan, deal};
-pub(crate) use units::UnitSet;
+pub(crate) use driver::{Driver, Method, Setup};
 
+use crate::plan::UnitSet;
 use crate::{Cancel, Error};
 
 /// How far a count has come.
@@ -36,17 +35,17 @@ pub(crate) struct Finished {
 ///
 /// `observe` hears of every unit once, one call at a time.
 pub(crate) fn run(
-    plan: &dyn Plan,
+    driver: &dyn Driver,
     todo: &UnitSet,
-    means: &Means,
+    setup: &Setup,
     cancel: &Cancel,
     observe: &(dyn Fn(&Finished, Progress) + Sync),
 ) -> Result<u128, Error> {
-    let whole = plan.weight_of(todo).max(f64::MIN_POSITIVE);
+    let whole = driver.cost_of(todo).max(f64::MIN_POSITIVE);
     let start = Progress { total: todo.len(), ..Progress::default() };
     let reduction = Mutex::new((0, start));
     let reduce = |finished: Finished| {
-        let share = plan.weight(finished.units.clone()) / whole;
+        let share = driver.cost(finished.units.clone()) / whole;
         let (sum, progress) = &mut *reduction.lock().expect("an observer panicked");
         *sum += finished.subtotal;
         progress.finished += finished.units.end - finished.units.start;
@@ -54,7 +53,7 @@ pub(crate) fn run(
         progress.fraction = if is_last { 1.0 } else { (progress.fraction + share).min(1.0) };
         observe(&finished, *progress);
     };
-    plan.count(todo, means, &Crew::new(cancel, &reduce))?;
+    driver.count(todo, setup, &Crew::new(cancel, &reduce))?;
 
     let (sum, progress) = reduction.into_inner().expect("an observer panicked");
     if progress.finished != progress.total {

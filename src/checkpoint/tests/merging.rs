@@ -5,13 +5,13 @@ use super::*;
 #[test]
 fn a_folder_of_shards_tells_what_is_missing_and_how_long_it_will_take() {
     let (folder, whole) = (tempdir().unwrap(), header(10, Engine::Backtrack, None));
-    let plan = whole.job.plan();
+    let driver = whole.job.driver();
     let finish = |index| {
         let shard = Shard::new(index, 4).unwrap();
-        let units = whole.pieces.units_of_shard(&*plan, shard);
+        let units = whole.pieces.units_of_shard(driver.plan(), shard);
         let path = folder.path().join(Header::file_name(&whole.job, shard));
         count(&path, &Header { shard, ..whole.clone() }, "a", units.clone());
-        plan.weight_of(&units) / plan.whole_weight()
+        driver.cost_of(&units) / driver.whole_cost()
     };
     let survey = || Survey::new(&find_files(&[folder.path().into()]).unwrap()).unwrap().unwrap();
     fs::write(folder.path().join("q10.log"), "a job's log").unwrap();

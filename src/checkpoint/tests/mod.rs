@@ -8,16 +8,17 @@ use tempfile::tempdir;
 
 use super::format::{JobRecord, Record};
 use super::*;
-use crate::count::{Job, Wishes};
-use crate::run::{self, Finished, Method, UnitSet};
+use crate::count::{Job, JobOptions};
+use crate::plan::UnitSet;
+use crate::run::{self, Finished, Method};
 use crate::simd::Vectors;
-use crate::testing::{means, subtotal};
+use crate::testing::{setup, subtotal};
 use crate::{Board, Cancel, Engine, Square, Symmetry};
 
 fn header(size: usize, engine: Engine, depth: Option<usize>) -> Header {
     let job =
-        Job::new(&Board::new(size).unwrap(), Wishes { engine, depth, symmetry: None }).unwrap();
-    Header { pieces: Pieces::new(job.plan().units()), job, shard: Shard::WHOLE }
+        Job::new(&Board::new(size).unwrap(), JobOptions { engine, depth, symmetry: None }).unwrap();
+    Header { pieces: Pieces::new(job.driver().plan().units()), job, shard: Shard::WHOLE }
 }
 
 fn by(host: &str) -> Run {
@@ -39,9 +40,9 @@ fn count(path: &Path, header: &Header, host: &str, units: impl Into<UnitSet>) {
     let (mut store, finished) = (open(path, header), std::sync::Mutex::new(Vec::new()));
     let keep = |done: &Finished, _| finished.lock().unwrap().push(done.clone());
     run::run(
-        &*header.job.plan(),
+        &*header.job.driver(),
         &units.into(),
-        &means(Vectors::widest(), Method::Fastest),
+        &setup(Vectors::widest(), Method::Fastest),
         &Cancel::new(),
         &keep,
     )
@@ -63,8 +64,11 @@ fn sample() -> (Header, Vec<u8>) {
 fn assert_never_wrong(header: &Header, bytes: &[u8], reading: Reading) -> bool {
     let Ok(loaded) = Ledger::load(bytes, reading) else { return false };
     if let Some(ledger) = loaded.ledger {
-        let truth =
-            subtotal(&*header.job.plan(), ledger.done, &means(Vectors::widest(), Method::Fastest));
+        let truth = subtotal(
+            &*header.job.driver(),
+            ledger.done,
+            &setup(Vectors::widest(), Method::Fastest),
+        );
         assert_eq!((&ledger.header, ledger.sum), (header, truth), "{}", bytes.escape_ascii());
     }
     true
@@ -153,7 +157,7 @@ fn lines_with_good_checksums_must_still_make_sense() {
     ] {
         assert!(matches!(Header::from_record(&record), Err(Problem::Damaged { line: 2, .. })));
     }
-    assert!(Header { pieces: Pieces::new(41), ..header }.plan().is_err());
+    assert!(Header { pieces: Pieces::new(41), ..header }.driver().is_err());
 }
 
 #[test]
@@ -236,23 +240,23 @@ fn plans_are_as_released() {
     for size in [5, 11, 12, 13, 14, 16, 17, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32] {
         let mut partial = Board::new(size).unwrap();
         partial.place(Square::new(1, 2)).unwrap().block(Square::new(0, 0)).unwrap();
-        let wishes = |engine, symmetry| Wishes { engine, symmetry, depth: None };
+        let options = |engine, symmetry| JobOptions { engine, symmetry, depth: None };
         jobs.extend(
             [Engine::Auto, Engine::Backtrack]
-                .map(|engine| (Board::new(size).unwrap(), wishes(engine, None))),
+                .map(|engine| (Board::new(size).unwrap(), options(engine, None))),
         );
         if size <= 24 {
-            jobs.push((partial, Wishes::default()));
-            jobs.push((Board::new(size).unwrap(), wishes(Engine::Auto, Some(Symmetry::Mirror))));
+            jobs.push((partial, JobOptions::default()));
+            jobs.push((Board::new(size).unwrap(), options(Engine::Auto, Some(Symmetry::Mirror))));
         }
     }
-    let describe = |(board, wishes): (Board, Wishes)| {
-        let job = Job::new(&board, wishes).unwrap();
-        let (plan, mut hash) = (job.plan(), crc32fast::Hasher::new());
-        let pieces = Pieces::new(plan.units());
+    let describe = |(board, options): (Board, JobOptions)| {
+        let job = Job::new(&board, options).unwrap();
+        let (driver, mut hash) = (job.driver(), crc32fast::Hasher::new());
+        let pieces = Pieces::new(driver.plan().units());
         for piece in pieces.all().step_by(pieces.all().end as usize / 200 + 1) {
             for shards in [3, 16, 1000] {
-                hash.update(&pieces.shard_of(&*plan, piece, shards).to_le_bytes());
+                hash.update(&pieces.shard_of(driver.plan(), piece, shards).to_le_bytes());
             }
         }
         let samples = match (job.engine(), board.size()) {
@@ -261,18 +265,18 @@ fn plans_are_as_released() {
             _ => 0,
         };
         for unit in (0..samples)
-            .map(|sample| plan.units() * sample / samples)
-            .filter(|&unit| unit < plan.units())
+            .map(|sample| driver.plan().units() * sample / samples)
+            .filter(|&unit| unit < driver.plan().units())
         {
             hash.update(
-                &subtotal(&*plan, unit..unit + 1, &means(Vectors::widest(), Method::Fastest))
+                &subtotal(&*driver, unit..unit + 1, &setup(Vectors::widest(), Method::Fastest))
                     .to_le_bytes(),
             );
         }
         format!(
             "{}: {job}: {} units, {:08x}",
             Header::file_name(&job, Shard::WHOLE),
-            plan.units(),
+            driver.plan().units(),
             hash.finalize()
         )
     };

@@ -114,7 +114,7 @@ pub fn run(args: &Args) -> Outcome {
     args.time_limit.inspect(|&limit| stop.also_after(limit));
     args.resources.threads.install(|| {
         for board in &boards {
-            let (start, job) = (Instant::now(), Job::new(board, counter.wishes)?);
+            let (start, job) = (Instant::now(), Job::new(board, counter.options)?);
             let answer = match &args.checkpoint {
                 None => Some(args.count_in_memory(job, &counter, &stop)?),
                 Some(path) => {
@@ -273,7 +273,7 @@ fn is_long(job: &Job, counter: &Counter) -> Outcome<bool> {
     if job.board.size() <= 18 {
         return Ok(false);
     }
-    let (plan, threads) = (job.plan(), rayon::current_num_threads());
-    plan.check_memory(threads, counter.means(Method::Fastest)?.memory)?;
-    Ok(plan.whole_weight() / threads as f64 > LONG_SECONDS)
+    let (driver, threads) = (job.driver(), rayon::current_num_threads());
+    driver.memory_to_use(&counter.setup(Method::Fastest)?, threads)?;
+    Ok(driver.whole_cost() / threads as f64 > LONG_SECONDS)
 }

@@ -62,26 +62,26 @@ struct Json {
 pub fn run(args: &Args) -> Outcome {
     let voice = Voice::without_progress(args.quiet);
     let counter = args.strategy.apply(args.resources.counter()?);
-    let job = Job::new(&args.givens.board(args.size, voice)?, counter.wishes)?;
-    let (plan, means, threads) =
-        (job.plan(), counter.means(Method::Fastest)?, args.resources.threads.count()?);
-    plan.check_memory(threads, means.memory)?;
+    let job = Job::new(&args.givens.board(args.size, voice)?, counter.options)?;
+    let (driver, setup, threads) =
+        (job.driver(), counter.setup(Method::Fastest)?, args.resources.threads.count()?);
+    driver.memory_to_use(&setup, threads)?;
     if voice.is_heard() {
         voice.note(format_args!("sampling for about {}", show_time(args.time.as_secs_f64())));
     }
     let estimate = args
         .resources
         .threads
-        .install(|| Ok(Estimate::new(&*plan, &means, args.time, &Cancel::new())?))?;
+        .install(|| Ok(Estimate::new(&*driver, &setup, args.time, &Cancel::new())?))?;
 
     let (core_seconds, [low, high]) = (estimate.core_seconds, estimate.range());
-    let (memory, seconds) = (plan.memory_needed(threads), core_seconds / threads as f64);
-    let per_thread = plan.memory_needed(threads + 1) - memory;
+    let (memory, seconds) = (driver.memory_needed(threads), core_seconds / threads as f64);
+    let per_thread = driver.memory_needed(threads + 1) - memory;
     if args.json {
         return print_json(&Json {
             n: job.board.size(),
             engine: job.engine().to_string(),
-            kernel: means.vectors.kernel.to_string(),
+            kernel: setup.vectors.kernel.to_string(),
             threads,
             core_seconds,
             core_seconds_low: low,
@@ -89,7 +89,7 @@ pub fn run(args: &Args) -> Outcome {
             seconds,
             memory_bytes: memory,
             memory_bytes_per_thread: per_thread,
-            units: plan.units().to_string(),
+            units: driver.plan().units().to_string(),
             samples: estimate.samples,
         });
     }
@@ -106,7 +106,7 @@ pub fn run(args: &Args) -> Outcome {
          work    {core_hours} core-hours ({low} to {high}), projected from {basis}\n\
          time    {} on {threads} here\n\
          memory  {} for {threads}, and {} for each one more",
-        means.vectors.kernel,
+        setup.vectors.kernel,
         show_time(seconds),
         Bytes(memory),
         Bytes(per_thread),

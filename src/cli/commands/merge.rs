@@ -78,7 +78,7 @@ pub fn run(args: &Args) -> Outcome {
         args.voice.note(format_args!("rechecked {}: all agree", plural(rechecked, "piece")));
     }
     let mut solutions =
-        job.checked(survey.plan.total(survey.sum().ok_or_else(|| unfinished(&survey))?)?)?;
+        job.checked(survey.driver.plan().total(survey.sum().ok_or_else(|| unfinished(&survey))?)?)?;
     let verdict = Verdict::new(job, solutions);
     if args.unique {
         solutions =
@@ -150,7 +150,7 @@ fn recheck(survey: &Survey, count: usize, counter: &Counter, voice: Voice) -> Ou
         show(progress);
     };
     let todo = chosen.iter().map(|&piece| survey.pieces.units_of(piece)).collect();
-    run::run(&*survey.plan, &todo, &counter.means(Method::SecondOpinion)?, &Cancel::new(), &add)?;
+    run::run(&*survey.driver, &todo, &counter.setup(Method::SecondOpinion)?, &Cancel::new(), &add)?;
 
     let sums = sums.into_inner().expect("a worker panicked");
     chosen.into_iter().try_for_each(|piece| {

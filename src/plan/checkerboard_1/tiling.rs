@@ -10,29 +10,31 @@
 
 use std::ops::Range;
 
-use super::class::{Class, Lines, admitted};
-use super::lattice::Shade;
-use crate::run::deal;
+use super::class::{Class, Set, admitted};
+use crate::board::Colour;
+use crate::plan::deal;
 
 /// Pivots in a group.
-pub(super) const GROUP: usize = 16;
+pub(crate) const GROUP: usize = 16;
 
-/// The most column sets in a chunk. Each has more placements the more queens there are.
-fn chunk_limit(queens: usize) -> usize {
-    match queens {
-        ..=8 => 512,
-        9..=14 => 128 >> (queens - 9),
-        _ => 1,
+impl Class {
+    /// The most column sets in a chunk. Each has more placements the more queens there are.
+    pub fn most_in_chunk(&self) -> usize {
+        match self.fullest_lattice {
+            ..=8 => 512,
+            queens @ 9..=14 => 128 >> (queens - 9),
+            _ => 1,
+        }
     }
 }
 
-/// The units of one class, numbered from 0.
+/// The units of one class.
 #[derive(Debug)]
-pub(super) struct Tiling {
+pub(crate) struct Tiling {
     pub class: Class,
     groups: Vec<Group>,
     sheets: Vec<Sheet>,
-    pub units: u64,
+    pub units: Range<u64>,
     /// The keys in all units: a measure of the work.
     pub keys: u64,
     tiles: u64,
@@ -56,11 +58,11 @@ struct Sheet {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Tile<'a> {
+pub(crate) struct Tile<'a> {
     pub class: &'a Class,
-    pub pivots: &'a [Lines],
-    pub even_columns: &'a [Lines],
-    pub odd_columns: &'a [Lines],
+    pub pivots: &'a [Set],
+    pub even_columns: &'a [Set],
+    pub odd_columns: &'a [Set],
     /// Tiles of one sheet can share the lists of a set of even rows.
     pub sheet: usize,
     /// One for each of the class's leading sets of even rows.
@@ -70,10 +72,10 @@ pub(super) struct Tile<'a> {
 
 impl<'a> Tile<'a> {
     /// The column sets that a colour's queens on even rows stand in.
-    pub fn streamed_cells(&self, shade: Shade) -> &'a [Lines] {
-        match shade {
-            Shade::Black => self.even_columns,
-            Shade::White => self.odd_columns,
+    pub fn streamed_cells(&self, colour: Colour) -> &'a [Set] {
+        match colour {
+            Colour::Black => self.even_columns,
+            Colour::White => self.odd_columns,
         }
     }
 
@@ -87,7 +89,7 @@ impl<'a> Tile<'a> {
 }
 
 impl Tiling {
-    pub fn new(class: Class) -> Self {
+    pub fn new(class: Class, first_unit: u64) -> Self {
         let group = |end: usize| {
             let count = |sets| admitted(sets, &class.pivots[end - 1]).len();
             Group {
@@ -98,27 +100,29 @@ impl Tiling {
             }
         };
         let groups = (1..=class.pivots.len()).rev().step_by(GROUP).map(group).collect();
-        let limit = chunk_limit(class.fullest_lattice);
+        let limit = class.most_in_chunk();
         let even_chunks = chunks(class.even_columns.len(), limit);
         let odd_chunks = chunks(class.odd_columns.len(), limit);
 
-        let mut tiling = Self { class, groups, sheets: Vec::new(), units: 0, keys: 0, tiles: 0 };
+        let units = first_unit..first_unit;
+        let mut tiling = Self { class, groups, sheets: Vec::new(), units, keys: 0, tiles: 0 };
         for even_columns in even_chunks {
             for odd_columns in odd_chunks.clone() {
-                let (units_before, keys_before) = (tiling.units, tiling.keys);
-                let even_columns = even_columns.clone();
-                tiling.sheets.push(Sheet { even_columns, odd_columns, units_before, keys_before });
-                let totals = |(count, tile): (u64, Tile)| {
-                    (count, tile.units.end, tile.keys_before(tile.units.end))
-                };
-                let last =
-                    (tiling.tiles + 1..).zip(tiling.tiles_of(tiling.sheets.len() - 1)).last();
-                if let Some(totals) = last.map(totals) {
-                    (tiling.tiles, tiling.units, tiling.keys) = totals;
-                }
+                tiling.add_sheet(even_columns.clone(), odd_columns);
             }
         }
         tiling
+    }
+
+    fn add_sheet(&mut self, even_columns: Range<usize>, odd_columns: Range<usize>) {
+        let units_before = self.units.end;
+        self.sheets.push(Sheet { even_columns, odd_columns, units_before, keys_before: self.keys });
+        let totals =
+            |(tiles, last): (u64, Tile)| (tiles, last.units.end, last.keys_before(last.units.end));
+        let last = (self.tiles + 1..).zip(self.tiles_of(self.sheets.len() - 1)).last();
+        if let Some(totals) = last.map(totals) {
+            (self.tiles, self.units.end, self.keys) = totals;
+        }
     }
 
     fn tiles_of(&self, index: usize) -> impl Iterator<Item = Tile<'_>> {
@@ -155,7 +159,7 @@ impl Tiling {
 
     /// Cuts the class into runs of equally many keys and deals them out. More runs even out what
     /// the key count misses; fewer mean that fewer tiles are prepared by two shards.
-    pub fn shard_of(&self, unit: u64, shards: u64) -> u64 {
+    pub(super) fn shard_of(&self, unit: u64, shards: u64) -> u64 {
         let rounds =
             if self.tiles < shards { 1 } else { 2 * (self.tiles / (2 * shards)).clamp(1, 16) };
         let hand = u128::from(self.keys_before(unit)) * u128::from(rounds * shards)

@@ -7,47 +7,42 @@
 //! keep, and only keys whose odd rows, the *pivot*, rank highest are counted. With t other sets
 //! tied, 1 + t keys of an orbit pass that test and share its weight.
 
-use super::lattice::{Both, Parity, Shade};
 use crate::bits;
+use crate::board::{ByColour, Colour, Parity};
 
 /// Weights are in thirds, since three keys can share an orbit of eight.
 pub(super) const THIRDS: u32 = 3;
 
 /// Some of the rows, or of the columns, of one parity: those that hold black queens.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Lines {
+pub(crate) struct Set {
     pub black: u32,
     /// The others of that parity.
     pub white: u32,
     /// Zero where symmetry does not restrict the set.
     pub rank: u32,
     /// Two if the set also stands for its mirror image.
-    copies: u32,
+    pub(super) copies: u32,
 }
 
-impl Lines {
+impl Set {
     /// The lines that hold this colour's queens.
-    pub fn of(&self, shade: Shade) -> u32 {
-        match shade {
-            Shade::Black => self.black,
-            Shade::White => self.white,
+    pub fn of(&self, colour: Colour) -> u32 {
+        match colour {
+            Colour::Black => self.black,
+            Colour::White => self.white,
         }
-    }
-
-    /// Whether swapping the two leaves the weight of a key with this pivot as it is.
-    pub fn weighs_like(&self, other: &Self, pivot: &Self) -> bool {
-        self.copies == other.copies && self.rank.cmp(&pivot.rank) == other.rank.cmp(&pivot.rank)
     }
 }
 
 /// Each list holds all the sets that a key may have in that place, in order of rank.
 #[derive(Debug)]
-pub(super) struct Class {
-    pub even_rows: Vec<Lines>,
-    pub pivots: Vec<Lines>,
-    pub even_columns: Vec<Lines>,
-    pub odd_columns: Vec<Lines>,
-    pub queens: Both<usize>,
+pub(crate) struct Class {
+    pub even_rows: Vec<Set>,
+    pub pivots: Vec<Set>,
+    pub even_columns: Vec<Set>,
+    pub odd_columns: Vec<Set>,
+    pub queens: ByColour<usize>,
     /// The most queens on any one lattice.
     pub fullest_lattice: usize,
     orbit: u32,
@@ -81,7 +76,7 @@ impl Class {
             pivots: choices(allowed, Parity::Odd, on_odds),
             even_columns: choices(&columns, Parity::Even, on_evens),
             odd_columns: choices(&columns, Parity::Odd, on_odds),
-            queens: Both { black: on_evens + on_odds, white: size - on_evens - on_odds },
+            queens: ByColour { black: on_evens + on_odds, white: size - on_evens - on_odds },
             fullest_lattice: on_evens.max(evens - on_evens),
             orbit: 1,
         };
@@ -130,7 +125,7 @@ impl Class {
 
     /// How many keys this one stands for, in thirds. Zero if another stands for it.
     #[inline]
-    pub fn weight(&self, pivot: &Lines, others: [&Lines; 3]) -> u32 {
+    pub fn weight(&self, pivot: &Set, others: [&Set; 3]) -> u32 {
         if others.iter().any(|set| set.rank > pivot.rank) {
             return 0;
         }
@@ -141,18 +136,18 @@ impl Class {
 }
 
 /// The leading sets that may share a key with `pivot`.
-pub(super) fn admitted<'a>(sets: &'a [Lines], pivot: &Lines) -> &'a [Lines] {
+pub(crate) fn admitted<'a>(sets: &'a [Set], pivot: &Set) -> &'a [Set] {
     &sets[..sets.partition_point(|set| set.rank <= pivot.rank)]
 }
 
-fn rank_by(sets: &mut [Lines], rank: impl Fn(&Lines) -> u32) {
+fn rank_by(sets: &mut [Set], rank: impl Fn(&Set) -> u32) {
     sets.iter_mut().for_each(|set| set.rank = rank(set));
     sets.sort_by_key(|set| set.rank);
 }
 
 /// The ways to give `count` lines of one parity to black such that every line has an allowed
 /// square of its colour, in increasing order of their bits.
-fn choices(allowed: &[u32], parity: Parity, count: usize) -> Vec<Lines> {
+fn choices(allowed: &[u32], parity: Parity, count: usize) -> Vec<Set> {
     let width = parity.lines(allowed.len());
     let black_squares = 0x5555_5555 << parity as u32;
     let having = |squares: u32| {
@@ -162,7 +157,7 @@ fn choices(allowed: &[u32], parity: Parity, count: usize) -> Vec<Lines> {
     let (can_be_black, can_be_white) = (having(black_squares), having(!black_squares));
     (0..=bits::first(width))
         .filter(|&black| bits::len(black) == count)
-        .map(|black| Lines { black, white: bits::first(width) ^ black, rank: 0, copies: 1 })
+        .map(|black| Set { black, white: bits::first(width) ^ black, rank: 0, copies: 1 })
         .filter(|set| set.black & !can_be_black == 0 && set.white & !can_be_white == 0)
         .collect()
 }

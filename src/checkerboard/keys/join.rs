@@ -3,11 +3,11 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u16x8, u16x16, u32x8};
 
-use super::class::{Class, Lines};
-use super::lattice::{Both, Colour};
-use super::matrix::{Matrix, Tally};
-use super::reference::{self, ByParity};
-use crate::cancel::{Cancel, Stoppable};
+use super::band::Context;
+use crate::board::{ByColour, Colour};
+use crate::cancel::Stoppable;
+use crate::checkerboard::colour::{Matrix, SATURATED, plain};
+use crate::plan::checkerboard_1::{Class, Set, Tile, admitted};
 use crate::simd::{load, store, transposed, vectorized};
 
 /// Below this, a row of a chunk's 512 products adds up to less than 2^31.
@@ -16,92 +16,87 @@ const MOST_CELLS: usize = 512;
 
 /// The keys that share one set of rows.
 pub(super) struct Keys<'a> {
-    pub colours: &'a Both<Colour>,
-    pub cancel: &'a Cancel,
-    pub class: &'a Class,
-    pub pivot: &'a Lines,
-    pub even_rows: &'a Lines,
-    pub even_columns: &'a [Lines],
-    pub odd_columns: &'a [Lines],
+    context: &'a Context<'a>,
+    class: &'a Class,
+    pivot: &'a Set,
+    even_rows: &'a Set,
+    even_columns: &'a [Set],
+    odd_columns: &'a [Set],
 }
 
 /// One pivot's part of a matrix. Black has a row for each odd column set and a column for each
 /// even one; white has them the other way round.
 #[derive(Clone, Copy)]
-pub(super) struct Part<'a, C> {
-    counts: &'a [C],
+pub(super) struct Part<'a> {
+    counts: &'a [u16],
     stride: usize,
 }
 
-impl<'a, C: Tally> Part<'a, C> {
-    pub fn new(matrix: &'a Matrix<C>, first_row: usize) -> Self {
-        Self { counts: &matrix.counts()[first_row * matrix.stride..], stride: matrix.stride }
-    }
-
-    pub fn row(self, row: usize, len: usize) -> &'a [C] {
-        &self.counts[row * self.stride..][..len]
-    }
-
-    fn narrow(self) -> Option<Part<'a, u16>> {
-        Some(Part { counts: C::narrow(self.counts)?, stride: self.stride })
+impl<'a> Part<'a> {
+    pub fn new(matrix: &'a Matrix, first_row: usize) -> Self {
+        Self { counts: matrix.rows_from(first_row), stride: matrix.stride }
     }
 
     #[inline(always)]
-    fn get(self, row: usize, column: usize) -> C {
+    fn get(self, row: usize, column: usize) -> u16 {
         self.counts[row * self.stride + column]
     }
 }
 
-impl Keys<'_> {
-    pub fn join<S: Simd, C: Tally>(&self, simd: S, parts: Both<Part<C>>) -> Stoppable<u128> {
-        if let (Some(black), Some(white)) = (parts.black.narrow(), parts.white.narrow())
-            && let Some(sum) = vectorized!(simd, self.join_small(simd, black, white))
-        {
+impl<'a> Keys<'a> {
+    pub fn new(context: &'a Context, tile: &'a Tile, pivot: &'a Set, even_rows: &'a Set) -> Self {
+        let even_columns = admitted(tile.even_columns, pivot);
+        let odd_columns = admitted(tile.odd_columns, pivot);
+        Self { context, class: tile.class, pivot, even_rows, even_columns, odd_columns }
+    }
+
+    pub fn join<S: Simd>(
+        &self,
+        simd: S,
+        ByColour { black, white }: ByColour<Part>,
+    ) -> Stoppable<u128> {
+        if let Some(sum) = vectorized!(simd, self.join_small(simd, black, white)) {
             return Ok(sum.into());
         }
         let mut sum = 0;
         for (odd, odd_columns) in self.odd_columns.iter().enumerate() {
             for (even, even_columns) in self.even_columns.iter().enumerate() {
-                let (black, white) = (parts.black.get(odd, even), parts.white.get(even, odd));
-                sum += match black.max(white) == C::SATURATED {
-                    true => self.count_plainly(even_columns, odd_columns)?,
-                    false => self.term(even_columns, odd_columns, black.into(), white.into()),
-                };
+                let black =
+                    self.exact(black.get(odd, even), Colour::Black, even_columns, odd_columns)?;
+                let white =
+                    self.exact(white.get(even, odd), Colour::White, odd_columns, even_columns)?;
+                sum += u128::from(self.weight(even_columns, odd_columns)) * black * white;
             }
         }
         Ok(sum)
     }
 
-    /// One key's term of the sum, by the reference's plain loops.
-    pub fn count_plainly(&self, even_columns: &Lines, odd_columns: &Lines) -> Stoppable<u128> {
-        let by_colour = |even: &Lines, odd: &Lines| Both {
-            black: ByParity { even: even.black, odd: odd.black },
-            white: ByParity { even: even.white, odd: odd.white },
-        };
-        let (rows, columns) =
-            (by_colour(self.even_rows, self.pivot), by_colour(even_columns, odd_columns));
-        let Both { black, white } = reference::count_key(self.colours, rows, columns, self.cancel)?;
-        Ok(self.term(even_columns, odd_columns, black, white))
+    /// A count from the matrix, or counted again if it saturated.
+    fn exact(&self, count: u16, colour: Colour, streamed: &Set, sliced: &Set) -> Stoppable<u128> {
+        if count < SATURATED {
+            return Ok(count.into());
+        }
+        let Context { lattices, executor, .. } = self.context;
+        let streamed =
+            lattices.even_rows[colour].cell(self.even_rows.of(colour), streamed.of(colour));
+        let sliced = lattices.odd_rows[colour].cell(self.pivot.of(colour), sliced.of(colour));
+        plain::count(streamed, sliced, executor.cancel).map(u128::from)
     }
 
-    fn term(&self, even_columns: &Lines, odd_columns: &Lines, black: u64, white: u64) -> u128 {
-        u128::from(self.weight(even_columns, odd_columns)) * u128::from(black) * u128::from(white)
-    }
-
-    /// The two sets may come in either order.
     #[inline(always)]
-    pub fn weight(&self, even_columns: &Lines, odd_columns: &Lines) -> u64 {
+    fn weight(&self, even_columns: &Set, odd_columns: &Set) -> u64 {
         self.class.weight(self.pivot, [self.even_rows, even_columns, odd_columns]).into()
     }
 
     /// The same sum on vectors, unless a count turns out too large for them.
     #[inline(always)]
-    fn join_small<S: Simd>(&self, simd: S, black: Part<u16>, white: Part<u16>) -> Option<u64> {
+    fn join_small<S: Simd>(&self, simd: S, black: Part, white: Part) -> Option<u64> {
         // All even column sets weigh the same, except the one or two that tie with the pivot.
         let untied = self.even_columns.partition_point(|set| set.rank < self.pivot.rank);
         let padded = untied.next_multiple_of(16);
         let mut turned = [[0; MOST_CELLS + 16]; 8];
-        let (mut sum, mut peak) = (0, u16x16::splat(simd, 0));
+        let mut sum = 0;
+        let mut peak = u16x16::splat(simd, 0);
 
         for (first, strip) in (0..).step_by(8).zip(self.odd_columns.chunks(8)) {
             for even in (0..untied).step_by(8) {
@@ -131,7 +126,8 @@ impl Keys<'_> {
                     sum += weight * u64::from(products.reduce_sum());
                 }
                 for (even, even_columns) in self.even_columns.iter().enumerate().skip(untied) {
-                    let (black, white) = (black.get(odd, even), white.get(even, odd));
+                    let black = black.get(odd, even);
+                    let white = white.get(even, odd);
                     peak = peak.max(black.max(white));
                     sum += self.weight(even_columns, odd_columns)
                         * u64::from(black)

@@ -7,13 +7,13 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use crate::run::UnitSet;
+use crate::plan::UnitSet;
 use crate::search::{Opening, Openings, Position};
 use crate::{Cancel, bits};
 
 const HEAD_ROWS: usize = 2;
 
-pub(super) struct Split {
+pub(crate) struct Split {
     base: u64,
     start: Position,
     /// The rows placed after a head.
@@ -24,7 +24,7 @@ pub(super) struct Split {
 }
 
 /// A run of units of which only the last can hold solutions: those below `root`.
-pub(super) struct Subtree {
+pub(crate) struct Subtree {
     pub units: Range<u64>,
     pub root: Option<Opening>,
 }
@@ -86,8 +86,9 @@ impl Split {
         cancel: &Cancel,
     ) -> impl Iterator<Item = Subtree> + Send {
         let (head, all) = self.head_of(left.start);
-        let (head, has_work) =
-            (head.columns(), self.share_before(all.end) > self.share_before(all.start));
+        let head = head.columns();
+        let index = (all.start / self.units_per_head()) as usize;
+        let has_work = self.cost_before[index + 1] > self.cost_before[index];
         let digit = |place| (left.start / self.base.pow(place as u32) % self.base) as u8;
         let first: Vec<u8> =
             head.iter().copied().chain((0..self.digits).rev().map(digit)).collect();

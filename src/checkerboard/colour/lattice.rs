@@ -1,0 +1,85 @@
+//! The four lattices: the squares of one row parity and one column parity.
+//!
+//! Neighbours in a lattice are two squares apart, so its diagonals are the board's own, and
+//! placing queens on it is the ordinary problem on a board of half the size.
+
+use oorandom::Rand64;
+
+use crate::bits;
+use crate::board::Parity;
+use crate::checkerboard::kernel::Squares;
+use crate::search::{Position, Probe};
+
+#[derive(Clone, Debug)]
+pub struct Lattice {
+    size: usize,
+    row_parity: Parity,
+    column_parity: Parity,
+    allowed: Position,
+}
+
+/// The rows and the columns of a lattice that hold queens.
+#[derive(Clone, Copy, Debug)]
+pub struct Cell<'a> {
+    pub lattice: &'a Lattice,
+    pub rows: u32,
+    pub columns: u32,
+}
+
+impl Lattice {
+    /// `board` has each row's allowed squares.
+    pub fn new(board: &[u32], row_parity: Parity, column_parity: Parity) -> Self {
+        let size = board.len();
+        let allowed_in = |row: usize| {
+            let allowed = board[row_parity.on_board(row)];
+            (0..column_parity.lines(size))
+                .filter(|&column| bits::contains(allowed, column_parity.on_board(column)))
+                .fold(0, |set, column| set | 1 << column)
+        };
+        let allowed: Vec<u32> = (0..row_parity.lines(size)).map(allowed_in).collect();
+        Self { size, row_parity, column_parity, allowed: Position::new(&allowed) }
+    }
+
+    pub fn cell(&self, rows: u32, columns: u32) -> Cell<'_> {
+        Cell { lattice: self, rows, columns }
+    }
+
+    pub(super) fn width(&self) -> usize {
+        self.column_parity.lines(self.size)
+    }
+
+    /// The two diagonals through a square, numbered below 64 among those of its colour.
+    pub(super) fn diagonals(&self, row: usize, column: usize) -> [usize; 2] {
+        let row = self.row_parity.on_board(row);
+        let column = self.column_parity.on_board(column);
+        [(row + self.size - 1 - column) / 2, self.size + (row + column) / 2]
+    }
+
+    /// The squares of some rows, the last row first: the search shifts each in from the right.
+    pub(super) fn squares(&self, rows: u32) -> Squares {
+        let width = self.width();
+        let in_row = |row| {
+            std::array::from_fn(|column| {
+                self.diagonals(row, column.min(width - 1)).map(|diagonal| diagonal as u8)
+            })
+        };
+        let mut diagonals: Vec<_> = bits::members(rows).map(in_row).collect();
+        diagonals.reverse();
+        Squares { diagonals, width }
+    }
+}
+
+impl Cell<'_> {
+    /// The problem of filling exactly these rows and columns.
+    pub(super) fn position(self) -> Position {
+        let mut position = self.lattice.allowed;
+        position.rows = self.rows;
+        position.columns = self.columns;
+        position
+    }
+
+    /// An unbiased guess at how many placements it has.
+    pub fn guess_length(self, random: &mut Rand64) -> f64 {
+        Probe::new(self.position(), 0, random).breadth
+    }
+}

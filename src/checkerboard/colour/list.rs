@@ -1,0 +1,89 @@
+//! Lists of the ways to place queens on some rows of one lattice.
+
+use super::lattice::Lattice;
+use super::{Executor, Tally};
+use crate::bits;
+use crate::cancel::Stoppable;
+use crate::checkerboard::kernel::{SLACK, Squares, Word};
+use crate::search::{Listing, Seed};
+
+/// All placements on one set of rows and any of several sets of columns, in order of cell.
+#[derive(Debug)]
+pub struct List {
+    pub(super) squares: Squares,
+    pub(super) words: Words,
+    /// Where each cell starts, and then the end.
+    pub(super) starts: Vec<u32>,
+}
+
+#[derive(Debug)]
+pub(super) enum Words {
+    Narrow(Vec<u32>),
+    Wide(Vec<u64>),
+}
+
+impl List {
+    /// The most cells that a list of placements of this many queens can number.
+    pub fn most_cells(queens: usize) -> usize {
+        1 << (64 - 8 * queens.div_ceil(2)).min(16)
+    }
+
+    pub(super) fn cell_lengths(&self) -> impl Iterator<Item = usize> {
+        self.starts.windows(2).map(|cell| (cell[1] - cell[0]) as usize)
+    }
+}
+
+/// Makes lists, with the vector backtracker.
+#[derive(Default)]
+pub(super) struct Lister {
+    search: Listing,
+    unsorted: Vec<u64>,
+}
+
+impl Lister {
+    /// The list is in the words that `tally` streams, if they hold its queens.
+    pub fn list(
+        &mut self,
+        executor: &Executor,
+        (lattice, rows): (&Lattice, u32),
+        column_sets: impl Iterator<Item = u32>,
+        tally: Tally,
+    ) -> Stoppable<List> {
+        let squares = lattice.squares(rows);
+        let queens = bits::len(rows);
+        let padding = 8 * squares.pairs() - 4 * queens;
+        let seed = |(columns, cell): (u32, u32)| Seed {
+            columns: !columns,
+            tag: cell << padding,
+            ..Seed::default()
+        };
+        let seeds: Vec<Seed> = column_sets.zip(0..).map(seed).collect();
+        assert!(seeds.len() <= List::most_cells(queens), "a placement has room for its cell");
+
+        let position = lattice.cell(rows, bits::first(squares.width)).position();
+        self.unsorted.clear();
+        let Executor { vectors, cancel, .. } = *executor;
+        self.search.list(vectors, (&position, &seeds), 4, cancel, &mut self.unsorted)?;
+
+        let cell_of = |word: u64| word.unbounded_shr(8 * squares.pairs() as u32) as usize;
+        let mut starts = vec![0; seeds.len() + 1];
+        self.unsorted.iter().for_each(|&word| starts[cell_of(word) + 1] += 1);
+        (1..starts.len()).for_each(|cell| starts[cell] += starts[cell - 1]);
+        let words = match tally != Tally::Sparse && queens <= Tally::MOST_NARROW_QUEENS {
+            true => Words::Narrow(sorted(&self.unsorted, &starts, cell_of)),
+            false => Words::Wide(sorted(&self.unsorted, &starts, cell_of)),
+        };
+        Ok(List { squares, words, starts })
+    }
+}
+
+fn sorted<W: Word>(unsorted: &[u64], starts: &[u32], cell_of: impl Fn(u64) -> usize) -> Vec<W> {
+    let mut words = bytemuck::zeroed_vec(unsorted.len() + SLACK);
+    let mut next = starts.to_vec();
+    for &word in unsorted {
+        let at = &mut next[cell_of(word)];
+        words[*at as usize] = W::truncated(word);
+        *at += 1;
+    }
+    words
+}

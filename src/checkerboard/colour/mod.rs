@@ -1,0 +1,174 @@
+//! The executor that both plans share: it counts one colour.
+//!
+//! A colour is two lattices. The placements of some cells of one are *sliced* into a [`Tree`].
+//! Those of the other are *streamed* past it, a [`List`] at a time, and the pairs that share no
+//! diagonal fill a [`Matrix`]: one count for each sliced cell and each streamed cell.
+
+mod cost;
+mod descent;
+mod lanes;
+mod lattice;
+mod list;
+mod pages;
+pub(super) mod plain;
+mod tree;
+
+#[cfg(test)]
+mod tests;
+
+pub(super) use cost::{Cells, Extent, Pairing};
+use descent::{Descent, MOST_FORKS};
+use fearless_simd::dispatch;
+pub(super) use lanes::Lanes;
+pub(super) use lattice::{Cell, Lattice};
+pub(super) use list::List;
+use list::{Lister, Words};
+pub(super) use pages::Pages;
+use rayon::prelude::*;
+pub(super) use tree::Tree;
+
+use super::kernel::{Deep, Dense, Hits, Sieve, Sifted, Sparse, Stream, Tables, Tallier};
+pub(super) use super::kernel::{Matrix, SATURATED, STRIP};
+use crate::cancel::{Cancel, Stoppable};
+use crate::run::PerWorker;
+use crate::simd::Vectors;
+
+/// The three ways to add up the pairs that fit. Each suits other cells; none changes a count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Tally {
+    Dense,
+    Deep,
+    Sparse,
+}
+
+impl Tally {
+    pub const ALL: [Self; 3] = [Self::Dense, Self::Deep, Self::Sparse];
+
+    /// The dense and deep tallies stream words of 32 bits.
+    const MOST_NARROW_QUEENS: usize = 8;
+
+    pub fn can_stream(self, queens: usize) -> bool {
+        self == Self::Sparse || queens <= Self::MOST_NARROW_QUEENS
+    }
+
+    fn slot(self) -> usize {
+        match self {
+            Self::Dense => Dense::SLOT,
+            Self::Deep => Deep::SLOT,
+            Self::Sparse => Sparse::SLOT,
+        }
+    }
+}
+
+pub(super) struct Executor<'a> {
+    pub vectors: Vectors,
+    pub cancel: &'a Cancel,
+    /// Whether other workers may help to grow a tree.
+    shares: bool,
+    scratch: PerWorker<Scratch>,
+}
+
+/// One worker's.
+struct Scratch {
+    lister: Lister,
+    tables: Box<Tables>,
+    narrow: [Sifted<u32>; MOST_FORKS],
+    wide: [Sifted<u64>; MOST_FORKS],
+    hits: Box<Hits>,
+}
+
+impl Default for Scratch {
+    fn default() -> Self {
+        Self {
+            lister: Lister::default(),
+            tables: bytemuck::zeroed_box(),
+            narrow: Default::default(),
+            wide: Default::default(),
+            hits: Box::default(),
+        }
+    }
+}
+
+impl<'a> Executor<'a> {
+    /// An executor whose every call stays on the caller's thread.
+    pub fn new(vectors: Vectors, cancel: &'a Cancel) -> Self {
+        Self { vectors, cancel, shares: false, scratch: PerWorker::new() }
+    }
+
+    /// One that lets idle workers of the current pool help.
+    pub fn sharing(self) -> Self {
+        Self { shares: true, ..self }
+    }
+
+    pub fn workers(&self) -> usize {
+        if self.shares { rayon::current_num_threads() } else { 1 }
+    }
+
+    /// Does independent tasks.
+    pub fn each<T: Send, R: Send>(
+        &self,
+        tasks: Vec<T>,
+        work: impl Fn(T) -> Stoppable<R> + Sync,
+    ) -> Stoppable<Vec<R>> {
+        let work = |task| self.cancel.check().and_then(|()| work(task));
+        match self.shares {
+            true => tasks.into_par_iter().with_max_len(1).map(work).collect(),
+            false => tasks.into_iter().map(work).collect(),
+        }
+    }
+
+    /// Lists the placements on one set of rows, with a cell for each set of columns.
+    pub fn list(
+        &self,
+        lattice: &Lattice,
+        rows: u32,
+        column_sets: impl Iterator<Item = u32>,
+        tally: Tally,
+    ) -> Stoppable<List> {
+        self.scratch.with(|scratch| scratch.lister.list(self, (lattice, rows), column_sets, tally))
+    }
+
+    /// Adds to `matrix` the pairs between the tree and the list's first `cells`.
+    pub fn count(
+        &self,
+        tree: &Tree,
+        (list, cells): (&List, usize),
+        matrix: &mut Matrix,
+    ) -> Stoppable<()> {
+        let starts = &list.starts[..=cells];
+        let pairs = list.squares.pairs();
+        self.scratch.with(|Scratch { tables, narrow, wide, hits, .. }| {
+            match (tree.tally, &list.words) {
+                (Tally::Dense, Words::Narrow(words)) => {
+                    let stream = Stream { words, starts, pairs };
+                    self.descend(tree, (list, stream), tables, Dense(matrix), narrow)
+                }
+                (Tally::Deep, Words::Narrow(words)) => {
+                    let stream = Stream { words, starts, pairs };
+                    self.descend(tree, (list, stream), tables, Deep(matrix), narrow)
+                }
+                (Tally::Sparse, Words::Wide(words)) => {
+                    let stream = Stream { words, starts: &[0, starts[cells]], pairs };
+                    self.descend(tree, (list, stream), tables, Sparse { matrix, hits }, wide)
+                }
+                _ => unreachable!("a list is made for a tally that can stream it"),
+            }
+        })
+    }
+
+    fn descend<T: Tallier>(
+        &self,
+        tree: &Tree,
+        (List { squares, .. }, stream): (&List, Stream<T::Word>),
+        tables: &mut Tables,
+        tallier: T,
+        room: &mut [Sifted<T::Word>],
+    ) -> Stoppable<()> {
+        let sieves = &Sieve::all(squares);
+        let cancel = self.cancel;
+        dispatch!(self.vectors.level, simd => {
+            let mut descent = Descent { simd, tree, squares, sieves, tables, tallier, cancel };
+            descent.descend(&tree.root, stream, &squares.all_open(), room)
+        })
+    }
+}

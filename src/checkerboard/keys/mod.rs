@@ -1,0 +1,110 @@
+//! Carrying out [plan 1](crate::plan::checkerboard_1), key by key.
+//!
+//! The lattices on the pivots' rows are sliced, once for a tile. Those on the even rows are
+//! streamed past them, once for each unit, and the two colours' matrices are joined at once.
+
+mod band;
+mod join;
+mod sample;
+mod stage;
+mod tactics;
+
+#[cfg(test)]
+mod tests;
+
+use band::{Context, Lattices};
+use oorandom::Rand64;
+use stage::{Assignment, Stage};
+use tactics::Profile;
+
+use super::BASE_BYTES;
+use crate::cancel::{Cancel, Stoppable};
+use crate::plan::checkerboard_1::KeyPlan;
+use crate::plan::{Plan, UnitSet};
+use crate::run::{Crew, Driver, Setup};
+use crate::{Board, Error, Symmetry};
+
+pub(crate) struct KeyDriver {
+    plan: KeyPlan,
+    lattices: Lattices,
+    /// One for each class.
+    profiles: Vec<Profile>,
+}
+
+impl KeyDriver {
+    /// `symmetry` must be `None` unless the board is empty.
+    pub fn new(board: &Board, symmetry: Symmetry) -> Self {
+        let plan = KeyPlan::new(board, symmetry);
+        let lattices = Lattices::new(&board.allowed());
+        let profiles = plan.tilings.iter().map(|tiling| Profile::new(&lattices, &tiling.class));
+        Self { profiles: profiles.collect(), plan, lattices }
+    }
+
+    /// The tiles that hold units of `todo`, in order.
+    fn assignments<'a>(&'a self, todo: &'a UnitSet) -> impl Iterator<Item = Assignment<'a>> {
+        let mut from = 0;
+        std::iter::from_fn(move || {
+            let unit = todo.within(from..self.plan.units()).next()?.start;
+            let class = self.plan.class_of(unit)?;
+            let tile = self.plan.tilings[class].tiles_from(unit).next()?;
+            from = tile.units.end;
+            let first = tile.units.start;
+            let rows = todo.within(tile.units.clone());
+            let rows = rows.map(|units| units.start - first..units.end - first).collect();
+            Some(Assignment { tile, profile: &self.profiles[class], rows })
+        })
+    }
+}
+
+impl Driver for KeyDriver {
+    fn plan(&self) -> &dyn Plan {
+        &self.plan
+    }
+
+    fn cost_before(&self, unit: u64) -> f64 {
+        let classes = self.plan.tilings.iter().zip(&self.profiles);
+        let begun = classes.take_while(|(tiling, _)| tiling.units.start < unit);
+        begun.fold(0.0, |cost, (tiling, profile)| {
+            let keys = if unit < tiling.units.end { tiling.keys_before(unit) } else { tiling.keys };
+            cost + keys as f64 * profile.seconds_per_key
+        })
+    }
+
+    fn memory_needed(&self, threads: usize) -> u64 {
+        // A class's first tile is its largest.
+        let needs = self.plan.tilings.iter().zip(&self.profiles).filter_map(|(tiling, profile)| {
+            let tile = tiling.tiles_from(tiling.units.start).next()?;
+            let scratch = profile.scratch(&tile, 1).peak(threads, threads);
+            Some(profile.sliced_bytes(&tile, tile.pivots.len()) + scratch)
+        });
+        BASE_BYTES + needs.max().unwrap_or(0)
+    }
+
+    fn keeps_to_budget(&self) -> bool {
+        true
+    }
+
+    fn count(&self, todo: &UnitSet, setup: &Setup, crew: &Crew) -> Result<(), Error> {
+        let setup =
+            &Setup { memory: self.memory_to_use(setup, crew.size())? - BASE_BYTES, ..*setup };
+        let mut pending = self.assignments(todo).peekable();
+        while let Some(stage) = Stage::take(&mut pending, setup, crew.size()) {
+            stage.count(&Context::new(&self.lattices, setup.vectors, crew.cancel), crew)?;
+        }
+        Ok(())
+    }
+
+    fn sample(
+        &self,
+        unit: u64,
+        random: &mut Rand64,
+        setup: &Setup,
+        cancel: &Cancel,
+    ) -> Stoppable<f64> {
+        let context = Context::new(&self.lattices, setup.vectors, cancel);
+        let todo = UnitSet::from(unit..unit + 1);
+        let assignment = self.assignments(&todo).next().expect("the unit exists");
+        let seconds = sample::seconds_per_unit(&context, &assignment, setup, random)?;
+        Ok(seconds / self.cost(unit..unit + 1))
+    }
+}

@@ -1,0 +1,138 @@
+//! What a class will cost in time and memory, and how best to count it.
+
+use oorandom::Rand64;
+
+use super::band::Lattices;
+use crate::board::{ByColour, Colour};
+use crate::checkerboard::colour::{Cells, Extent, Lattice, Pairing, Tally};
+use crate::plan::checkerboard_1::{Class, GROUP, Set, Tile};
+use crate::run::{Method, Setup};
+use crate::search::pick;
+use crate::simd::Vectors;
+
+/// Room for lists that are longer than the class's average.
+const MARGIN: f64 = 1.5;
+/// A band of this many keys has matrices that fit in the L2 cache.
+const CACHED_KEYS: usize = 130_000;
+/// A worker's tables, search stacks and thread stack.
+const WORKER_BYTES: f64 = 1e6;
+
+/// What the lists of one class are like.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Profile {
+    pairings: ByColour<Pairing>,
+    extents: ByColour<Extent>,
+    pub seconds_per_key: f64,
+}
+
+/// How one tile is to be counted.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tactics {
+    pub tallies: ByColour<Tally>,
+    /// The pivots to slice together.
+    pub band: usize,
+}
+
+impl Profile {
+    pub fn new(lattices: &Lattices, class: &Class) -> Self {
+        let size = class.queens.black + class.queens.white;
+        let mut random = Rand64::new(0);
+        let columns = ByColour { black: &class.even_columns, white: &class.odd_columns };
+        let pairings = ByColour::from_fn(|colour| {
+            let mut sample = |lattice: &Lattice, rows: &[Set], columns: &[Set]| {
+                Cells::sample(size, || {
+                    let [rows, columns] =
+                        [rows, columns].map(|sets| pick(sets, &mut random).of(colour));
+                    let cell = lattice.cell(rows, columns);
+                    (cell, cell.guess_length(&mut random))
+                })
+            };
+            let streamed = sample(&lattices.even_rows[colour], &class.even_rows, columns[colour]);
+            let sliced = sample(&lattices.odd_rows[colour], &class.pivots, columns[colour.other()]);
+            Pairing { size, sliced, streamed }
+        });
+        let chunk = |colour| columns[colour].len().min(class.most_in_chunk()) as f64;
+        let extents = ByColour::from_fn(|colour| Extent {
+            sliced: class.pivots.len().min(GROUP) as f64 * chunk(colour.other()),
+            listed: chunk(colour),
+            streamed: class.even_rows.len() as f64 * chunk(colour),
+        });
+        let nanoseconds =
+            |colour| pairings[colour].choose(extents[colour], Vectors::widest(), Method::Fastest).1;
+        let seconds_per_key =
+            1e-9 * (1.0 + nanoseconds(Colour::Black) + nanoseconds(Colour::White));
+        Self { pairings, extents, seconds_per_key }
+    }
+
+    /// The best tactics whose band `fits` in memory, or else those with a band of one. All tiles of
+    /// a class get the same tallies, so that they can share lists.
+    pub fn tactics(&self, tile: &Tile, setup: &Setup, fits: impl Fn(usize) -> bool) -> Tactics {
+        let tallies = ByColour::from_fn(|colour| {
+            self.pairings[colour].choose(self.extents[colour], setup.vectors, setup.method).0
+        });
+        let keys_per_pivot = tile.even_columns.len() * tile.odd_columns.len();
+        let mut band = match (setup.method, tallies.black, tallies.white) {
+            // Never the same bands as the fastest way, which takes powers of two.
+            (Method::SecondOpinion, ..) => 3,
+            (_, Tally::Dense, Tally::Dense) => {
+                1 << (CACHED_KEYS / keys_per_pivot).clamp(4, GROUP).ilog2()
+            }
+            _ => GROUP,
+        };
+        while band > 1 && !fits(band) {
+            band /= 2;
+        }
+        Tactics { tallies, band }
+    }
+
+    fn lanes_per_pivot(&self, tile: &Tile) -> f64 {
+        let lanes = |colour: Colour| {
+            let cells = tile.streamed_cells(colour.other()).len() as f64;
+            cells * self.pairings[colour].lanes_per_cell(Tally::Dense)
+        };
+        lanes(Colour::Black) + lanes(Colour::White)
+    }
+
+    /// The bytes that some of a tile's pivots take once sliced: a word and a cell for each lane.
+    pub fn sliced_bytes(&self, tile: &Tile, pivots: usize) -> u64 {
+        (MARGIN * 10.0 * self.lanes_per_pivot(tile) * pivots as f64) as u64
+    }
+
+    /// The bytes that a worker takes for each of its two tasks, with a band of this many pivots.
+    pub fn scratch(&self, tile: &Tile, band: usize) -> Scratch {
+        let band = band.min(tile.pivots.len()) as f64;
+        let cells = ByColour::from_fn(|colour| tile.streamed_cells(colour).len() as f64);
+        // The band's lists, and the last of them before it is sorted.
+        let slicing = self.lanes_per_pivot(tile) * 8.0 * (band + 1.0);
+        let streamed = |colour| self.pairings[colour].streamed.length * cells[colour];
+        let streaming =
+            Pairing::BYTES_PER_STREAMED * (streamed(Colour::Black) + streamed(Colour::White));
+        let matrices = 2.0 * 2.0 * band * (cells.black + 32.0) * (cells.white + 32.0);
+        Scratch {
+            slicing: (WORKER_BYTES + MARGIN * slicing) as u64,
+            counting: (WORKER_BYTES + MARGIN * streaming + matrices) as u64,
+        }
+    }
+}
+
+/// One worker's bytes.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Scratch {
+    slicing: u64,
+    counting: u64,
+}
+
+impl Scratch {
+    pub fn max(self, other: Self) -> Self {
+        Self {
+            slicing: self.slicing.max(other.slicing),
+            counting: self.counting.max(other.counting),
+        }
+    }
+
+    /// What all workers take at the peak. Each slices a band while any is left, and then counts.
+    pub fn peak(self, workers: usize, bands: usize) -> u64 {
+        let more_to_slice = self.slicing.saturating_sub(self.counting);
+        workers as u64 * self.counting + workers.min(bands) as u64 * more_to_slice
+    }
+}

@@ -1,0 +1,130 @@
+use fastrand::Rng;
+use fearless_simd::dispatch;
+
+use super::join::{Keys, Part};
+use super::*;
+use crate::backtrack::Backtracker;
+use crate::board::ByColour;
+use crate::checkerboard::colour::{Matrix, SATURATED};
+use crate::run::Method;
+use crate::simd::Vectors;
+use crate::testing::{blocked_board, setup, subtotal, total};
+use crate::{Square, published};
+
+const METHODS: [Method; 2] = [Method::Fastest, Method::SecondOpinion];
+
+fn driver(size: usize) -> KeyDriver {
+    KeyDriver::new(&Board::new(size).unwrap(), Symmetry::Full)
+}
+
+#[test]
+fn both_methods_give_the_published_totals_on_every_kernel() {
+    for size in 0..=17 {
+        for (vectors, method) in
+            Vectors::available().flat_map(|vectors| METHODS.map(|method| (vectors, method)))
+        {
+            let found = total(&driver(size), &setup(vectors, method));
+            assert_eq!(Some(found), published::total(size), "n = {size}, {vectors:?}, {method:?}");
+        }
+    }
+}
+
+#[test]
+fn agrees_with_the_backtracker_on_hundreds_of_blocked_boards() {
+    let (random, kernels) = (&mut Rng::with_seed(5), Vectors::available().collect::<Vec<_>>());
+    for trial in 0..400 {
+        let (size, chance) = (random.usize(1..=14), 0.4 * random.f64());
+        let board = blocked_board(size, chance, |_| false, random);
+        let setup = setup(kernels[trial / 2 % kernels.len()], METHODS[trial % 2]);
+        let expected = total(&Backtracker::new(&board, Symmetry::None, 1), &setup);
+        assert_eq!(total(&KeyDriver::new(&board, Symmetry::None), &setup), expected, "{board:?}");
+    }
+}
+
+/// Most rows and columns keep to the colour that a known solution gives them, or the engine would
+/// have all 2^n sets of rows to go through.
+#[test]
+fn agrees_with_the_backtracker_on_heavily_blocked_large_boards() {
+    let random = &mut Rng::with_seed(6);
+    for size in 23..=32 {
+        let kept = crate::solve(size).unwrap().unwrap();
+        let queens: Vec<_> = (kept.columns().iter().enumerate())
+            .map(|(row, &column)| Square::new(row, column as usize))
+            .collect();
+        let is_loose: Vec<bool> = (0..size).map(|row| row % 5 < 2).collect();
+        let colour = |square: Square| (square.row + square.column) % 2;
+        let mut board = blocked_board(size, 0.3, |square| queens.contains(&square), random);
+        for square in
+            queens.iter().flat_map(|a| queens.iter().map(|b| Square::new(a.row, b.column)))
+        {
+            let lines = queens
+                .iter()
+                .filter(|queen| queen.row == square.row || queen.column == square.column);
+            let is_astray =
+                lines.clone().any(|&queen| !is_loose[queen.row] && colour(queen) != colour(square));
+            let is_pinned = lines.clone().any(|queen| queen.row % 5 == 4 && *queen != square);
+            if is_astray || is_pinned {
+                board.block(square).unwrap();
+            }
+        }
+        let expected = total(
+            &Backtracker::new(&board, Symmetry::None, 2),
+            &setup(Vectors::widest(), Method::Fastest),
+        );
+        assert!(expected > 0);
+        for method in METHODS {
+            let found =
+                total(&KeyDriver::new(&board, Symmetry::None), &setup(Vectors::widest(), method));
+            assert_eq!(found, expected, "n = {size}");
+        }
+    }
+}
+
+#[test]
+fn a_unit_is_the_same_on_any_budget_by_either_method_and_alone() {
+    let (driver, mut tight) = (driver(18), setup(Vectors::widest(), Method::Fastest));
+    let (roomy, other) = (tight, Setup { method: Method::SecondOpinion, ..tight });
+    tight.memory = driver.memory_needed(rayon::current_num_threads());
+    assert_eq!(total(&driver, &tight), 666_090_624);
+    for first in (0..driver.plan.units() - 3).step_by(97) {
+        let alone: u128 =
+            (first..first + 3).map(|unit| subtotal(&driver, unit..unit + 1, &roomy)).sum();
+        assert_eq!(
+            [tight, other].map(|setup| subtotal(&driver, first..first + 3, &setup)),
+            [alone; 2]
+        );
+    }
+}
+
+#[test]
+fn large_counts_multiply_exactly_and_saturated_ones_are_counted_again() {
+    let driver = driver(10);
+    let cancel = &Cancel::new();
+    let context = &Context::new(&driver.lattices, Vectors::widest(), cancel);
+    let tile = &driver.plan.tilings[0].tiles_from(0).next().unwrap();
+    let filled = |count: u16| {
+        let mut matrix = Matrix::default();
+        matrix.reset(tile.even_columns.len(), tile.odd_columns.len());
+        matrix.counts_mut().fill(count);
+        matrix
+    };
+    let sum = |count: u16| {
+        let matrix = filled(count);
+        let parts = ByColour::from_fn(|_| Part::new(&matrix, 0));
+        let join = |(pivot, even_rows)| {
+            let keys = Keys::new(context, tile, pivot, even_rows);
+            dispatch!(Vectors::widest().level, simd => keys.join(simd, parts)).unwrap()
+        };
+        let rows = tile
+            .pivots
+            .iter()
+            .flat_map(|pivot| tile.class.even_rows.iter().map(move |rows| (pivot, rows)));
+        rows.map(join).sum::<u128>()
+    };
+    for count in [2047, 2048, 40_000, 65_534] {
+        assert_eq!(sum(count), sum(1) * u128::from(count).pow(2));
+    }
+    let truth = subtotal(&driver, tile.units.clone(), &setup(Vectors::widest(), Method::Fastest));
+    assert!(truth > 0);
+    assert_eq!(sum(SATURATED), truth);
+}

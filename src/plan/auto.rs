@@ -1,0 +1,31 @@
+//! What is chosen where the user does not say.
+//!
+//! Shards that start apart must settle on the same job on any machine, so these choices are as
+//! fixed as the plans. They use only floating-point operations that round alike everywhere.
+
+use super::checkerboard_1;
+use crate::Board;
+use crate::search::{Position, Probe};
+
+/// Two rows, or more where a subtree would otherwise take minutes.
+pub(crate) fn split_depth(size: usize) -> usize {
+    match size {
+        ..=20 => 2,
+        21 => 3,
+        _ => (size - 19).min(8),
+    }
+}
+
+/// The backtracker's time follows the nodes of its tree, which given queens and blocks cut down
+/// steeply. The checkerboard engine's follows its keys, which they cut down far less.
+pub(crate) fn prefers_checkerboard(board: &Board) -> bool {
+    if board.is_empty() {
+        return board.size() >= 10;
+    }
+    let allowed = board.allowed();
+    let nodes = Probe::mean_nodes(Position::new(&allowed).settled(), 512);
+    nodes > 2e6 && {
+        let (row_sets, keys) = checkerboard_1::extent(&allowed);
+        nodes > 5000.0 * row_sets as f64 + 2.0 * keys as f64
+    }
+}

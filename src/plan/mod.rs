@@ -1,0 +1,42 @@
+//! Plans: what a count consists of, apart from how it is carried out.
+//!
+//! A version of a plan says which units exist, in what order, with which weights, and how they are
+//! dealt to shards. Checkpoints rely on all of that for good, so a released version is never
+//! edited: a change is a new module beside it. Nothing here knows of kernels, threads or memory.
+
+pub(crate) mod auto;
+pub(crate) mod backtrack_1;
+pub(crate) mod checkerboard_1;
+mod units;
+
+pub(crate) use units::UnitSet;
+
+use crate::Error;
+
+/// A count cut into numbered, independent units.
+pub(crate) trait Plan: Send + Sync {
+    /// The units are numbered `0..units()`.
+    fn units(&self) -> u64;
+
+    /// The sum of all subtotals is the count times this.
+    fn denominator(&self) -> u128;
+
+    /// Which of `shards`, from 0, counts the piece of that number and first unit.
+    fn shard_of(&self, piece: u64, first_unit: u64, shards: u64) -> u64;
+
+    /// The count, given the sum of all subtotals.
+    fn total(&self, sum: u128) -> Result<u128, Error> {
+        let denominator = self.denominator();
+        if sum.is_multiple_of(denominator) {
+            Ok(sum / denominator)
+        } else {
+            Err(Error::Verification(format!("the total, {sum}/{denominator}, is no whole number")))
+        }
+    }
+}
+
+/// Who gets a hand when they are dealt back and forth, which cancels a steady trend in their cost.
+fn deal(hand: u64, players: u64) -> u64 {
+    let seat = hand % players;
+    if (hand / players).is_multiple_of(2) { seat } else { players - 1 - seat }
+}

@@ -1,0 +1,79 @@
+//! What the runner asks of an engine.
+
+use std::ops::Range;
+
+use oorandom::Rand64;
+
+use super::Crew;
+use crate::cancel::{Cancel, Stoppable};
+use crate::plan::{Plan, UnitSet};
+use crate::simd::Vectors;
+use crate::{Error, memory};
+
+/// Carries out a plan. No subtotal depends on how, so all of it is free to be tuned.
+pub(crate) trait Driver: Send + Sync {
+    fn plan(&self) -> &dyn Plan;
+
+    /// Roughly the core-seconds that all the units below `unit` take.
+    fn cost_before(&self, unit: u64) -> f64;
+
+    /// The bytes that `threads` workers need at least.
+    fn memory_needed(&self, threads: usize) -> u64;
+
+    /// Whether the memory budget applies at all.
+    fn keeps_to_budget(&self) -> bool {
+        false
+    }
+
+    /// Counts every unit of `todo`, and reports each to the crew.
+    fn count(&self, todo: &UnitSet, setup: &Setup, crew: &Crew) -> Result<(), Error>;
+
+    /// Times a random part of the work around `unit`, and returns its seconds for each of its cost.
+    fn sample(
+        &self,
+        unit: u64,
+        random: &mut Rand64,
+        setup: &Setup,
+        cancel: &Cancel,
+    ) -> Stoppable<f64>;
+
+    /// The bytes that `threads` workers should use. A budget that is too small is refused.
+    fn memory_to_use(&self, setup: &Setup, threads: usize) -> Result<u64, Error> {
+        let needed = self.memory_needed(threads);
+        if self.keeps_to_budget() && needed > setup.memory {
+            return Err(Error::Memory { needed, budget: setup.memory });
+        }
+        let enough = if setup.is_frugal { memory::enough(threads) } else { u64::MAX };
+        Ok(enough.min(setup.memory).max(needed))
+    }
+
+    fn cost(&self, units: Range<u64>) -> f64 {
+        self.cost_before(units.end) - self.cost_before(units.start)
+    }
+
+    fn whole_cost(&self) -> f64 {
+        self.cost_before(self.plan().units())
+    }
+
+    fn cost_of(&self, units: &UnitSet) -> f64 {
+        units.ranges().map(|range| self.cost(range)).sum()
+    }
+}
+
+/// What a run has to work with. None of it changes a subtotal.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Setup {
+    pub vectors: Vectors,
+    /// The memory budget, in bytes.
+    pub memory: u64,
+    /// Whether to leave unused what would buy little speed, as when nobody set the budget.
+    pub is_frugal: bool,
+    pub method: Method,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Method {
+    Fastest,
+    /// As unlike the fastest way as is affordable, to check its results.
+    SecondOpinion,
+}
