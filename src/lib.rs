@@ -28,6 +28,7 @@ mod bits;
 mod board;
 mod cancel;
 mod error;
+mod fraction;
 mod memory;
 mod published;
 mod simd;
@@ -63,6 +64,9 @@ mod testing;
 pub use board::{Board, Fault, Solution, Square, Symmetry, solve};
 pub use cancel::Cancel;
 pub use count::{Count, Counter, Engine, count};
+// For `benches/classes.rs`, and no part of the interface either.
+#[doc(hidden)]
+pub use count::{ClassTime, time_classes};
 pub use error::Error;
 pub use list::{Solutions, solutions};
 pub use notation::ParseError;

@@ -109,11 +109,11 @@ impl Driver for Backtracker {
         random: &mut Rand64,
         setup: &Setup,
         cancel: &Cancel,
-    ) -> Stoppable<f64> {
+    ) -> Result<f64, Error> {
         let (head, units) = self.plan.split.head_of(unit);
         let branches = self.branches(head, cancel);
         if branches.is_empty() {
-            return cancel.check().map(|()| 0.0);
+            return Ok(cancel.check().map(|()| 0.0)?);
         }
         let (mut search, mut seconds, paths) = (Counting::default(), 0.0, 16);
         for _ in 0..paths {

@@ -16,11 +16,13 @@ mod kernel;
 mod colour;
 
 mod keys;
+mod terms;
 
 #[cfg(test)]
 mod naive;
 
 pub(crate) use keys::KeyDriver;
+pub(crate) use terms::TermDriver;
 
 /// The program itself, and what the allocator holds on to.
 const BASE_BYTES: u64 = 12 << 20;

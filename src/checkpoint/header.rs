@@ -5,34 +5,9 @@ use std::fs::DirEntry;
 use std::path::Path;
 
 use super::format::{self, JobRecord};
-use super::{Pieces, Problem};
+use super::{Pieces, Problem, Shard};
 use crate::count::{Job, JobOptions, Scheme};
 use crate::{Board, Engine, Error, Square, Symmetry};
-
-/// Both plans are at their first version.
-const PLAN_VERSION: u32 = 1;
-
-/// Part `index` of `count`, from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Shard {
-    pub index: u64,
-    pub count: u64,
-}
-
-impl Shard {
-    pub const WHOLE: Self = Self { index: 1, count: 1 };
-    pub const MAX_COUNT: u64 = 1_000_000;
-
-    pub fn new(index: u64, count: u64) -> Option<Self> {
-        (count <= Self::MAX_COUNT && (1..=count).contains(&index)).then_some(Self { index, count })
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "shard {}/{}", self.index, self.count)
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Header {
@@ -74,6 +49,16 @@ impl Header {
             .find(|found| found.job.board == job.board)
     }
 
+    /// The header of some shard in `folder`, whatever its name, that is of the same cut of `job`
+    /// by any plan.
+    pub fn find_sibling(folder: &Path, job: &Job, shards: u64) -> Option<Self> {
+        let header = |entry: DirEntry| Self::from_record(&format::read_job(&entry.path())?).ok();
+        folder.read_dir().ok()?.flatten().filter_map(header).find(|found| {
+            found.shard.count == shards
+                && (found.job == *job || found.job.differs_only_in_plan(job))
+        })
+    }
+
     pub(super) fn to_record(&self) -> JobRecord {
         let Job { board, symmetry, scheme } = &self.job;
         JobRecord {
@@ -82,10 +67,10 @@ impl Header {
             blocked: pairs(board.blocked()),
             symmetry: symmetry.to_string(),
             plan: self.job.engine().to_string(),
-            plan_version: PLAN_VERSION,
+            plan_version: self.job.plan_version(),
             split_depth: match *scheme {
                 Scheme::Backtrack { depth } => Some(depth),
-                Scheme::Checkerboard => None,
+                Scheme::Checkerboard { .. } => None,
             },
             units: self.pieces.units,
             units_per_piece: self.pieces.length,
@@ -97,7 +82,9 @@ impl Header {
         let engine = [Engine::Backtrack, Engine::Checkerboard]
             .into_iter()
             .find(|engine| engine.to_string() == record.plan);
-        let Some(engine) = engine.filter(|_| record.plan_version == PLAN_VERSION) else {
+        let Some(engine) =
+            engine.filter(|engine| engine.plan_versions().contains(&record.plan_version))
+        else {
             return Err(Problem::Newer(format!(
                 "plan {:?}, version {}",
                 record.plan, record.plan_version
@@ -106,7 +93,12 @@ impl Header {
         let symmetries = [Symmetry::Full, Symmetry::Mirror, Symmetry::None];
         let symmetry =
             symmetries.into_iter().find(|symmetry| symmetry.to_string() == record.symmetry);
-        let options = JobOptions { engine, symmetry, depth: record.split_depth };
+        let options = JobOptions {
+            engine,
+            symmetry,
+            depth: record.split_depth,
+            plan: Some(record.plan_version),
+        };
         let header = || {
             let job = Job::new(&board(record).ok()?, options).ok()?;
             let shard = Shard::new(record.shard[0], record.shard[1])?;

@@ -7,7 +7,6 @@ mod find;
 mod format;
 mod header;
 mod ledger;
-mod pieces;
 mod store;
 mod survey;
 
@@ -16,11 +15,11 @@ mod tests;
 
 use std::path::{Path, PathBuf};
 
+pub(crate) use crate::plan::{Pieces, Shard};
 pub(crate) use find::find_files;
 pub(crate) use format::{Reading, Run};
-pub(crate) use header::{Header, Shard};
+pub(crate) use header::Header;
 pub(crate) use ledger::Ledger;
-pub(crate) use pieces::Pieces;
 pub(crate) use store::{Claim, Store};
 pub(crate) use survey::{Survey, Whole};
 
@@ -46,6 +45,12 @@ pub(crate) enum Problem {
          give each count a folder of its own, and each shard a file (end the path with / for that)"
     )]
     OtherJob { found: String, wanted: String },
+    #[error(
+        "this was counted by plan {found}, but the other work by plan {wanted}, and the two never \
+         add up; finish one of them, by running its missing shards with --plan {found} or \
+         --plan {wanted}, and keep the other's files in another folder"
+    )]
+    OtherPlan { found: u32, wanted: u32 },
     #[error("another process is using this checkpoint; wait for it, or name another file")]
     InUse,
     #[error("another file took its place during the count")]
@@ -67,6 +72,10 @@ fn remedy(line: usize) -> &'static str {
 
 impl Problem {
     pub fn other_job(found: &Header, wanted: &Header) -> Self {
+        if found.job.differs_only_in_plan(&wanted.job) {
+            let [found, wanted] = [found, wanted].map(|header| header.job.plan_version());
+            return Self::OtherPlan { found, wanted };
+        }
         let [here, there] = [found, wanted].map(|header| &header.job.board);
         let looks_alike = here != there && here.summary() == there.summary();
         let difference = if looks_alike { ", on other squares" } else { "" };

@@ -43,9 +43,14 @@ impl Durable {
         } else {
             path.into()
         };
-        let job = match names_folder(path) && !file.exists() {
-            true => like_its_neighbours(path, job, shard, counter, voice),
-            false => job,
+        let job = match (file.exists(), names_folder(path)) {
+            (false, true) => like_its_neighbours(path, job, shard, counter, voice),
+            (false, false) if shard != Shard::WHOLE && counter.options.plan.is_none() => {
+                let sibling =
+                    Header::find_sibling(crate::replace::folder_of(path), &job, shard.count);
+                sibling.map_or(job, |sibling| sibling.job)
+            }
+            _ => job,
         };
         let mut driver = job.driver();
         if !file.exists() {

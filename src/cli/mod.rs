@@ -19,7 +19,7 @@ mod voice;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use commands::{bench, check, count, drop, estimate, list, merge, solve, status, stress};
+use commands::{audit, bench, check, count, drop, estimate, list, merge, solve, status, stress};
 use failure::{Failure, Outcome};
 
 /// Counts, lists and checks N-Queens solutions, on every core
@@ -61,6 +61,7 @@ enum Command {
     Status(status::Args),
     Merge(merge::Args),
     Drop(drop::Args),
+    Audit(audit::Args),
     Bench(bench::Args),
     Stress(stress::Args),
     /// Print completions for a shell
@@ -95,6 +96,7 @@ fn run(command: Command) -> Outcome {
         Command::Status(args) => status::run(&args),
         Command::Merge(args) => merge::run(&args),
         Command::Drop(args) => drop::run(&args),
+        Command::Audit(args) => audit::run(&args),
         Command::Bench(args) => bench::run(&args),
         Command::Stress(args) => stress::run(&args),
         Command::Completions { shell } => commands::manual::completions(Cli::command(), shell),

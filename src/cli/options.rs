@@ -59,7 +59,7 @@ pub(super) struct Resources {
     pub threads: Threads,
     #[command(flatten)]
     kernel: KernelChoice,
-    /// Memory budget of the checkerboard engine, like 512M or 4G [default: half of what the machine or cgroup allows]
+    /// Memory budget of the checkerboard engine, like 512M or 4G [default: about 4G, or half of what the machine or cgroup allows]
     #[arg(long, value_name = "SIZE", value_parser = values::bytes, allow_hyphen_values = true)]
     pub memory: Option<u64>,
 }
@@ -78,6 +78,9 @@ pub(super) struct Strategy {
     #[arg(long, default_value_t = Engine::Auto, ignore_case = true)]
     #[arg(value_parser = one_of(&[Engine::Auto, Engine::Backtrack, Engine::Checkerboard]))]
     engine: Engine,
+    /// The version of the engine's plan; 2 implies --engine checkerboard [default: the checkpoint's, else the fastest]
+    #[arg(long, value_name = "V", allow_negative_numbers = true)]
+    plan: Option<u32>,
     /// Rows placed before a subtree is handed out, 1 to 8; implies --engine backtrack [default: 2, more from n = 21]
     #[arg(long, value_name = "D", allow_negative_numbers = true)]
     #[arg(value_parser = |text: &str| values::whole_number(text, crate::count::Job::DEPTHS))]
@@ -93,6 +96,7 @@ impl Strategy {
             engine: self.engine,
             symmetry: self.symmetry,
             depth: self.split_depth,
+            plan: self.plan,
         };
         counter
     }

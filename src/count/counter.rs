@@ -74,6 +74,20 @@ impl Counter {
         Self { options: JobOptions { engine, ..self.options }, ..self }
     }
 
+    /// Chooses the version of the engine's plan. By default: the fastest for the board.
+    ///
+    /// Every engine has a plan 1. Plan 2 is the checkerboard engine's, for empty boards from n = 4.
+    ///
+    /// ```
+    /// # use queens::{Board, Counter};
+    /// let count = Counter::new().plan(2).count(&Board::new(12)?)?;
+    /// assert_eq!((count.solutions, count.plan_version), (14_200, 2));
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    pub fn plan(self, version: u32) -> Self {
+        Self { options: JobOptions { plan: Some(version), ..self.options }, ..self }
+    }
+
     /// Chooses the instruction set.
     pub fn kernel(self, kernel: Kernel) -> Self {
         Self { kernel, ..self }
@@ -90,7 +104,8 @@ impl Counter {
     }
 
     /// Limits the bytes that the checkerboard engine, or collected solutions, may take. By
-    /// default: half of what the machine or its cgroup allows.
+    /// default: half of what the machine or its cgroup allows, of which a count takes at most about
+    /// 4 GB and a little for each thread.
     pub fn memory(self, bytes: u64) -> Self {
         Self { memory: Some(bytes), ..self }
     }
@@ -142,7 +157,12 @@ impl Counter {
     /// # Ok::<(), queens::Error>(())
     /// ```
     pub fn count_by_column(&self, board: &Board) -> Result<Count<Vec<u128>>, Error> {
-        let (whole, size) = (Job::new(board, self.options)?, board.size());
+        if self.options.plan == Some(2) {
+            let reason = "each column is a partial board, which plan 2 cannot count; use plan 1";
+            return Err(Error::InvalidOption(reason.into()));
+        }
+        let whole = Job::new(board, self.options)?.by_plan_1();
+        let size = board.size();
         if size == 0 {
             return Ok(self.count(board)?.with(Vec::new()));
         }
@@ -216,7 +236,13 @@ impl Counter {
 
     pub(crate) fn describe<T>(&self, job: &Job, solutions: T) -> Result<Count<T>, Error> {
         let kernel = Vectors::new(self.kernel)?.kernel;
-        Ok(Count { solutions, engine: job.engine(), kernel, threads: rayon::current_num_threads() })
+        Ok(Count {
+            solutions,
+            engine: job.engine(),
+            plan_version: job.plan_version(),
+            kernel,
+            threads: rayon::current_num_threads(),
+        })
     }
 
     pub(crate) fn setup(&self, method: Method) -> Result<Setup, Error> {

@@ -1,10 +1,12 @@
 //! What is to be counted, and by which plan.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use crate::backtrack::Backtracker;
-use crate::checkerboard::KeyDriver;
+use crate::checkerboard::{KeyDriver, TermDriver};
 use crate::plan::auto;
+use crate::plan::checkerboard_2::TermPlan;
 use crate::run::Driver;
 use crate::{Board, Error, Symmetry, published};
 
@@ -19,6 +21,12 @@ pub enum Engine {
     Backtrack,
     /// Counts each colour of square apart and multiplies: far faster on large boards.
     Checkerboard,
+}
+
+impl Engine {
+    pub(crate) fn plan_versions(self) -> RangeInclusive<u32> {
+        if self == Self::Backtrack { 1..=1 } else { 1..=2 }
+    }
 }
 
 impl fmt::Display for Engine {
@@ -42,7 +50,7 @@ pub(crate) struct Job {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Scheme {
     Backtrack { depth: usize },
-    Checkerboard,
+    Checkerboard { version: u32 },
 }
 
 /// The options that shape a job, as far as they were given.
@@ -51,17 +59,15 @@ pub(crate) struct JobOptions {
     pub engine: Engine,
     pub symmetry: Option<Symmetry>,
     pub depth: Option<usize>,
+    /// The version of the engine's plan.
+    pub plan: Option<u32>,
 }
 
 impl Job {
-    pub const DEPTHS: std::ops::RangeInclusive<usize> = 1..=8;
+    pub const DEPTHS: RangeInclusive<usize> = 1..=8;
 
-    /// Settles what was left open.
-    ///
-    /// Shards that start apart must settle on the same job, on any machine and in any release. So
-    /// the choices made here are part of the checkpoint format, and may only change with it.
+    /// Settles what was left open, as [`auto`] says.
     pub fn new(board: &Board, options: JobOptions) -> Result<Self, Error> {
-        let refuse = |reason: &str| Err(Error::InvalidOption(reason.into()));
         let symmetry = match options.symmetry {
             None if board.is_empty() => Symmetry::Full,
             None | Some(Symmetry::None) => Symmetry::None,
@@ -70,9 +76,17 @@ impl Job {
                 return refuse("a partial board has no symmetry to use; leave that option out");
             }
         };
-        let backtrack =
-            Scheme::Backtrack { depth: options.depth.unwrap_or(auto::split_depth(board.size())) };
-        let scheme = match (options.engine, options.depth, symmetry) {
+        let engine = match (options.engine, options.plan) {
+            (Engine::Auto, Some(2)) => Engine::Checkerboard,
+            (engine, Some(version)) if !engine.plan_versions().contains(&version) => {
+                return refuse(&format!(
+                    "there is no such plan as {version}; the backtracker has plan 1, \
+                     and the checkerboard engine plans 1 and 2"
+                ));
+            }
+            (engine, _) => engine,
+        };
+        let scheme = match (engine, options.depth, symmetry) {
             (_, Some(depth), _) if !Self::DEPTHS.contains(&depth) => {
                 return refuse("the split depth must be from 1 to 8");
             }
@@ -82,15 +96,38 @@ impl Job {
             (Engine::Checkerboard, _, Symmetry::Mirror) => {
                 return refuse("the checkerboard engine has no mirror symmetry; use full or none");
             }
-            (Engine::Checkerboard, ..) => Scheme::Checkerboard,
+            (Engine::Checkerboard, ..) => Self::checkerboard(board, symmetry, options.plan)?,
             (Engine::Auto, None, Symmetry::Full | Symmetry::None)
                 if auto::prefers_checkerboard(board) =>
             {
-                Scheme::Checkerboard
+                Self::checkerboard(board, symmetry, options.plan)?
             }
-            _ => backtrack,
+            _ => Scheme::Backtrack {
+                depth: options.depth.unwrap_or(auto::split_depth(board.size())),
+            },
         };
         Ok(Self { board: board.clone(), symmetry, scheme })
+    }
+
+    fn checkerboard(board: &Board, symmetry: Symmetry, plan: Option<u32>) -> Result<Scheme, Error> {
+        let version = plan.unwrap_or(auto::checkerboard_version(board.size(), symmetry));
+        if version == 2 {
+            if !board.is_empty() {
+                return refuse("plan 2 needs an empty board; a partial one takes plan 1");
+            }
+            if symmetry != Symmetry::Full {
+                return refuse("plan 2 always uses the full symmetry; plan 1 can do without");
+            }
+            Self::check_size_for_terms(board.size())?;
+        }
+        Ok(Scheme::Checkerboard { version })
+    }
+
+    pub fn check_size_for_terms(size: usize) -> Result<(), Error> {
+        match TermPlan::SIZES.contains(&size) {
+            true => Ok(()),
+            false => refuse(&format!("plan 2 takes boards from n = 4 to 32, not n = {size}")),
+        }
     }
 
     /// Whether this job is as the options ask, in all that they do ask.
@@ -98,12 +135,35 @@ impl Job {
         (options.engine == Engine::Auto || options.engine == self.engine())
             && options.symmetry.is_none_or(|symmetry| symmetry == self.symmetry)
             && options.depth.is_none_or(|depth| self.scheme == Scheme::Backtrack { depth })
+            && options.plan.is_none_or(|version| version == self.plan_version())
+    }
+
+    pub fn plan_version(&self) -> u32 {
+        match self.scheme {
+            Scheme::Backtrack { .. } => 1,
+            Scheme::Checkerboard { version } => version,
+        }
+    }
+
+    /// The same job by the plan that also takes partial boards.
+    pub fn by_plan_1(mut self) -> Self {
+        if let Scheme::Checkerboard { version } = &mut self.scheme {
+            *version = 1;
+        }
+        self
+    }
+
+    pub fn differs_only_in_plan(&self, other: &Self) -> bool {
+        self.board == other.board
+            && self.symmetry == other.symmetry
+            && self.engine() == other.engine()
+            && self.plan_version() != other.plan_version()
     }
 
     pub fn engine(&self) -> Engine {
         match self.scheme {
             Scheme::Backtrack { .. } => Engine::Backtrack,
-            Scheme::Checkerboard => Engine::Checkerboard,
+            Scheme::Checkerboard { .. } => Engine::Checkerboard,
         }
     }
 
@@ -112,7 +172,10 @@ impl Job {
             Scheme::Backtrack { depth } => {
                 Box::new(Backtracker::new(&self.board, self.symmetry, depth))
             }
-            Scheme::Checkerboard => Box::new(KeyDriver::new(&self.board, self.symmetry)),
+            Scheme::Checkerboard { version: 1 } => {
+                Box::new(KeyDriver::new(&self.board, self.symmetry))
+            }
+            Scheme::Checkerboard { .. } => Box::new(TermDriver::new(self.board.size())),
         }
     }
 
@@ -131,7 +194,12 @@ impl fmt::Display for Job {
         }
         match self.scheme {
             Scheme::Backtrack { depth } => write!(f, "backtrack at depth {depth}"),
-            Scheme::Checkerboard => write!(f, "checkerboard"),
+            Scheme::Checkerboard { version: 1 } => write!(f, "checkerboard"),
+            Scheme::Checkerboard { version } => write!(f, "checkerboard plan {version}"),
         }
     }
+}
+
+fn refuse<T>(reason: &str) -> Result<T, Error> {
+    Err(Error::InvalidOption(reason.into()))
 }

@@ -1,12 +1,15 @@
 //! Counting, as the library offers it: settle a job, run its plan, check the total.
 
+mod audit;
 mod counter;
 mod estimate;
 mod job;
 mod self_check;
 
+pub(crate) use audit::Audit;
 pub use counter::Counter;
 pub(crate) use estimate::Estimate;
+pub use estimate::{ClassTime, time_classes};
 pub use job::Engine;
 pub(crate) use job::{Job, JobOptions, Scheme};
 
@@ -30,6 +33,8 @@ pub struct Count<T = u128> {
     pub solutions: T,
     /// The engine that ran: never `Auto`.
     pub engine: Engine,
+    /// The version of its plan.
+    pub plan_version: u32,
     /// The kernel that ran: never `Auto`.
     pub kernel: Kernel,
     /// The number of workers.
@@ -39,6 +44,7 @@ pub struct Count<T = u128> {
 impl<T> Count<T> {
     /// The same run, with something worked out from its result.
     pub(crate) fn with<U>(&self, solutions: U) -> Count<U> {
-        Count { solutions, engine: self.engine, kernel: self.kernel, threads: self.threads }
+        let Self { engine, plan_version, kernel, threads, .. } = *self;
+        Count { solutions, engine, plan_version, kernel, threads }
     }
 }

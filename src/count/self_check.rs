@@ -24,7 +24,7 @@ fn check(
     let expected = u128::from(oracle(&board.allowed()));
     let scheme = match scheme {
         Scheme::Backtrack { .. } => Scheme::Backtrack { depth: 1 },
-        Scheme::Checkerboard => scheme,
+        Scheme::Checkerboard { .. } => Scheme::Checkerboard { version: 1 },
     };
     let driver = Job { board, symmetry: Symmetry::None, scheme }.driver();
     // Between them, the two methods use every kernel.
@@ -54,7 +54,7 @@ mod tests {
 
     #[test]
     fn passes_a_sound_kernel_and_fails_a_disagreement() {
-        for scheme in [Scheme::Checkerboard, Scheme::Backtrack { depth: 8 }] {
+        for scheme in [Scheme::Checkerboard { version: 2 }, Scheme::Backtrack { depth: 8 }] {
             let check = |oracle| check(scheme, Vectors::widest(), &Cancel::new(), oracle);
             assert_eq!(check(reference::count), Ok(()));
             assert!(matches!(

@@ -4,8 +4,8 @@
 //! fixed as the plans. They use only floating-point operations that round alike everywhere.
 
 use super::checkerboard_1;
-use crate::Board;
 use crate::search::{Position, Probe};
+use crate::{Board, Symmetry};
 
 /// Two rows, or more where a subtree would otherwise take minutes.
 pub(crate) fn split_depth(size: usize) -> usize {
@@ -14,6 +14,11 @@ pub(crate) fn split_depth(size: usize) -> usize {
         21 => 3,
         _ => (size - 19).min(8),
     }
+}
+
+/// Plan 2 makes fewer counts, but on a small board its lists are too short to repay that.
+pub(crate) fn checkerboard_version(size: usize, symmetry: Symmetry) -> u32 {
+    if symmetry == Symmetry::Full && size >= 20 { 2 } else { 1 }
 }
 
 /// The backtracker's time follows the nodes of its tree, which given queens and blocks cut down

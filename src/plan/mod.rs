@@ -7,8 +7,11 @@
 pub(crate) mod auto;
 pub(crate) mod backtrack_1;
 pub(crate) mod checkerboard_1;
+pub(crate) mod checkerboard_2;
+mod pieces;
 mod units;
 
+pub(crate) use pieces::{Pieces, Shard};
 pub(crate) use units::UnitSet;
 
 use crate::Error;

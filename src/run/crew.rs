@@ -1,5 +1,6 @@
 //! The rayon workers, as an engine sees them.
 
+use std::iter::Peekable;
 use std::ops::Range;
 use std::sync::Mutex;
 
@@ -32,6 +33,42 @@ impl<'a> Crew<'a> {
         tasks.par_bridge().try_for_each(|task| self.cancel.check().and_then(|()| work(task)))
     }
 
+    /// Starts tasks in order, each once there is room for it. A task takes a share of the room,
+    /// from 0 to 1, and idle workers help with those that are under way.
+    pub fn admit<T: Send>(
+        &self,
+        tasks: impl Iterator<Item = (f64, T)> + Send,
+        work: impl Fn(T) -> Stoppable<()> + Sync,
+    ) -> Stoppable<()> {
+        let queue = Mutex::new(Queue { waiting: tasks.peekable(), running: 0, taken: 0.0 });
+        // Only a cancelled task fails.
+        let work = |task| _ = work(task);
+        rayon::scope(|scope| self.admit_more(scope, &queue, &work));
+        self.cancel.check()
+    }
+
+    fn admit_more<'s, T: Send + 's>(
+        &'s self,
+        scope: &rayon::Scope<'s>,
+        queue: &'s Mutex<Queue<impl Iterator<Item = (f64, T)> + Send>>,
+        work: &'s (impl Fn(T) + Sync),
+    ) {
+        let Queue { waiting, running, taken } = &mut *queue.lock().expect("a worker panicked");
+        while *running < self.size()
+            && !self.cancel.is_cancelled()
+            && let Some((share, task)) =
+                waiting.next_if(|(share, _)| *running == 0 || *taken + share <= 1.0)
+        {
+            *running += 1;
+            *taken += share;
+            scope.spawn(move |scope| {
+                work(task);
+                queue.lock().expect("a worker panicked").release(share);
+                self.admit_more(scope, queue, work);
+            });
+        }
+    }
+
     /// Splits one task into parts, which workers with nothing else to do will steal.
     pub fn share<T: Sync, R: Send>(
         &self,
@@ -44,6 +81,20 @@ impl<'a> Crew<'a> {
 
     pub fn finished(&self, units: Range<u64>, subtotal: u128) {
         (self.report)(Finished { units, subtotal });
+    }
+}
+
+struct Queue<I: Iterator> {
+    waiting: Peekable<I>,
+    running: usize,
+    /// The share of the room that the running tasks have.
+    taken: f64,
+}
+
+impl<I: Iterator> Queue<I> {
+    fn release(&mut self, share: f64) {
+        self.running -= 1;
+        self.taken -= share;
     }
 }
 

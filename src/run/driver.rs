@@ -5,7 +5,7 @@ use std::ops::Range;
 use oorandom::Rand64;
 
 use super::Crew;
-use crate::cancel::{Cancel, Stoppable};
+use crate::cancel::Cancel;
 use crate::plan::{Plan, UnitSet};
 use crate::simd::Vectors;
 use crate::{Error, memory};
@@ -35,7 +35,12 @@ pub(crate) trait Driver: Send + Sync {
         random: &mut Rand64,
         setup: &Setup,
         cancel: &Cancel,
-    ) -> Stoppable<f64>;
+    ) -> Result<f64, Error>;
+
+    /// How many samples the current pool has the memory for.
+    fn samples_at_once(&self, _setup: &Setup) -> Result<usize, Error> {
+        Ok(rayon::current_num_threads())
+    }
 
     /// The bytes that `threads` workers should use. A budget that is too small is refused.
     fn memory_to_use(&self, setup: &Setup, threads: usize) -> Result<u64, Error> {

@@ -28,6 +28,10 @@ impl List {
         1 << (64 - 8 * queens.div_ceil(2)).min(16)
     }
 
+    pub fn cells(&self) -> usize {
+        self.starts.len() - 1
+    }
+
     pub(super) fn cell_lengths(&self) -> impl Iterator<Item = usize> {
         self.starts.windows(2).map(|cell| (cell[1] - cell[0]) as usize)
     }

@@ -6,6 +6,7 @@
 
 mod cost;
 mod descent;
+mod grid;
 mod lanes;
 mod lattice;
 mod list;
@@ -16,9 +17,10 @@ mod tree;
 #[cfg(test)]
 mod tests;
 
-pub(super) use cost::{Cells, Extent, Pairing};
+pub(super) use cost::{Cells, Extent, Pairing, knob};
 use descent::{Descent, MOST_FORKS};
 use fearless_simd::dispatch;
+pub(super) use grid::{Chunk, Forest, Grid, Limits};
 pub(super) use lanes::Lanes;
 pub(super) use lattice::{Cell, Lattice};
 pub(super) use list::List;
@@ -66,6 +68,7 @@ pub(super) struct Executor<'a> {
     /// Whether other workers may help to grow a tree.
     shares: bool,
     scratch: PerWorker<Scratch>,
+    matrices: PerWorker<Matrix>,
 }
 
 /// One worker's.
@@ -92,7 +95,13 @@ impl Default for Scratch {
 impl<'a> Executor<'a> {
     /// An executor whose every call stays on the caller's thread.
     pub fn new(vectors: Vectors, cancel: &'a Cancel) -> Self {
-        Self { vectors, cancel, shares: false, scratch: PerWorker::new() }
+        Self {
+            vectors,
+            cancel,
+            shares: false,
+            scratch: PerWorker::new(),
+            matrices: PerWorker::new(),
+        }
     }
 
     /// One that lets idle workers of the current pool help.

@@ -18,7 +18,7 @@ use stage::{Assignment, Stage};
 use tactics::Profile;
 
 use super::BASE_BYTES;
-use crate::cancel::{Cancel, Stoppable};
+use crate::cancel::Cancel;
 use crate::plan::checkerboard_1::KeyPlan;
 use crate::plan::{Plan, UnitSet};
 use crate::run::{Crew, Driver, Setup};
@@ -100,7 +100,7 @@ impl Driver for KeyDriver {
         random: &mut Rand64,
         setup: &Setup,
         cancel: &Cancel,
-    ) -> Stoppable<f64> {
+    ) -> Result<f64, Error> {
         let context = Context::new(&self.lattices, setup.vectors, cancel);
         let todo = UnitSet::from(unit..unit + 1);
         let assignment = self.assignments(&todo).next().expect("the unit exists");

@@ -77,6 +77,7 @@ struct Json {
     symmetry: String,
     threads: usize,
     seconds: f64,
+    plan_version: u32,
     matches_published: Option<bool>,
 }
 
@@ -191,6 +192,7 @@ impl Args {
             }),
             false => counter.count(&job.board).map(|count| (count.solutions, None)),
         };
+        let job = if self.by_column { job.by_plan_1() } else { job };
         let (total, by_column) =
             stop.explain(counted, "nothing was saved (--checkpoint FILE would keep the work)")?;
         Ok(Answer { job, total, by_column })
@@ -241,6 +243,7 @@ impl Args {
                 symmetry: job.symmetry.to_string(),
                 threads: run.threads,
                 seconds: time.as_secs_f64(),
+                plan_version: run.plan_version,
                 matches_published: verdict.matches,
             })?;
         } else if let Some(counts) = by_column {

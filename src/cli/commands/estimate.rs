@@ -57,6 +57,7 @@ struct Json {
     memory_bytes_per_thread: u64,
     units: String,
     samples: usize,
+    plan_version: u32,
 }
 
 pub fn run(args: &Args) -> Outcome {
@@ -91,6 +92,7 @@ pub fn run(args: &Args) -> Outcome {
             memory_bytes_per_thread: per_thread,
             units: driver.plan().units().to_string(),
             samples: estimate.samples,
+            plan_version: job.plan_version(),
         });
     }
     let [core_hours, low, high] =

@@ -59,6 +59,7 @@ struct Json {
     rechecked: usize,
     cpu_seconds: f64,
     matches_published: Option<bool>,
+    plan_version: u32,
 }
 
 pub fn run(args: &Args) -> Outcome {
@@ -102,6 +103,7 @@ pub fn run(args: &Args) -> Outcome {
             rechecked,
             cpu_seconds,
             matches_published,
+            plan_version: job.plan_version(),
         })?;
     } else {
         print(solutions)?;

@@ -1,5 +1,6 @@
 //! One file for each command: its arguments, its examples, and what it does.
 
+pub mod audit;
 pub mod bench;
 pub mod check;
 pub mod count;

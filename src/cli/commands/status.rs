@@ -47,6 +47,7 @@ struct Json<'a> {
     shards_missing: &'a [u64],
     array: String,
     work: Vec<Work<'a>>,
+    plan_version: u32,
 }
 
 #[derive(Serialize)]
@@ -89,6 +90,7 @@ pub fn run(args: &Args) -> Outcome {
         shards_missing: &missing,
         array: show_runs(&missing),
         work: work.collect(),
+        plan_version: survey.job.plan_version(),
     };
     if args.json {
         return print_json(&status);

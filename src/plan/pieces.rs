@@ -1,9 +1,10 @@
-//! Pieces: the fixed runs of units whose subtotals a checkpoint keeps.
+//! Pieces, the fixed ranges of units whose subtotals a checkpoint keeps; and shards, which share
+//! them out.
 
+use std::fmt;
 use std::ops::Range;
 
-use super::Shard;
-use crate::plan::{Plan, UnitSet};
+use super::{Plan, UnitSet};
 
 /// At about 100 bytes each, this many keep a file under 30 MB.
 const MAX_PIECES: u64 = 1 << 18;
@@ -43,5 +44,27 @@ impl Pieces {
     pub fn units_of_shard(&self, plan: &dyn Plan, shard: Shard) -> UnitSet {
         let is_ours = |&piece: &u64| self.shard_of(plan, piece, shard.count) == shard.index;
         self.all().filter(is_ours).map(|piece| self.units_of(piece)).collect()
+    }
+}
+
+/// Part `index` of `count`, from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Shard {
+    pub index: u64,
+    pub count: u64,
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self { index: 1, count: 1 };
+    pub const MAX_COUNT: u64 = 1_000_000;
+
+    pub fn new(index: u64, count: u64) -> Option<Self> {
+        (count <= Self::MAX_COUNT && (1..=count).contains(&index)).then_some(Self { index, count })
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "shard {}/{}", self.index, self.count)
     }
 }

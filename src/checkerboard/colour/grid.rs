@@ -1,0 +1,144 @@
+//! Counting every cell of one grid against every cell of another, in bounded memory.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use super::{Cell, Executor, Lanes, Lattice, List, Matrix, Tally, Tree};
+use crate::cancel::Stoppable;
+
+/// The cells of a lattice that pair any of some sets of rows with any of some sets of columns.
+/// They are numbered row by row.
+#[derive(Clone, Copy)]
+pub struct Grid<'a> {
+    pub lattice: &'a Lattice,
+    pub rows: &'a [u32],
+    pub columns: &'a [u32],
+}
+
+/// Neighbouring cells with one set of rows, which make one list.
+#[derive(Clone, Debug)]
+pub struct Chunk {
+    pub row: usize,
+    pub columns: Range<usize>,
+}
+
+/// How to count two grids.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub tally: Tally,
+    pub lanes_in_tree: usize,
+    pub cells_in_tree: usize,
+    /// The cells in one list, of the sliced grid and of the streamed one.
+    pub sliced_chunk: usize,
+    pub streamed_chunk: usize,
+}
+
+impl<'a> Grid<'a> {
+    pub fn cells(&self) -> usize {
+        self.rows.len() * self.columns.len()
+    }
+
+    pub fn cell(&self, row: usize, column: usize) -> Cell<'a> {
+        self.lattice.cell(self.rows[row], self.columns[column])
+    }
+
+    pub fn chunks(&self, length: usize) -> Vec<Chunk> {
+        let width = self.columns.len();
+        let in_row = |row| {
+            let starts = (0..width).step_by(length);
+            starts.map(move |start| Chunk { row, columns: start..width.min(start + length) })
+        };
+        (0..self.rows.len()).flat_map(in_row).collect()
+    }
+
+    fn list(&self, executor: &Executor, chunk: &Chunk, tally: Tally) -> Stoppable<List> {
+        let columns = self.columns[chunk.columns.clone()].iter().copied();
+        executor.list(self.lattice, self.rows[chunk.row], columns, tally)
+    }
+
+    /// Streams a chunk past a tree of so many cells, and shows `read` the counts.
+    pub fn stream<R>(
+        &self,
+        executor: &Executor,
+        chunk: &Chunk,
+        (tree, cells): (&Tree, usize),
+        read: impl FnOnce(&Matrix) -> Stoppable<R>,
+    ) -> Stoppable<R> {
+        let list = self.list(executor, chunk, tree.tally)?;
+        executor.matrices.with(|matrix| {
+            matrix.reset(cells, chunk.columns.len());
+            executor.count(tree, (&list, chunk.columns.len()), matrix)?;
+            read(matrix)
+        })
+    }
+}
+
+/// Slices a grid into as few trees as the limits allow, one at a time, each about as large.
+///
+/// A list's length is known only once it is made, so the limits hold whatever the guesses were.
+pub struct Forest<'a> {
+    grid: Grid<'a>,
+    limits: Limits,
+    unlisted: VecDeque<Chunk>,
+    /// Lists that wait for a tree.
+    listed: VecDeque<List>,
+    /// The cells in the trees so far, and their lanes.
+    cells: usize,
+    lanes: usize,
+}
+
+impl<'a> Forest<'a> {
+    pub fn new(grid: Grid<'a>, limits: Limits) -> Self {
+        let unlisted = grid.chunks(limits.sliced_chunk.min(limits.cells_in_tree)).into();
+        Self { grid, limits, unlisted, listed: VecDeque::new(), cells: 0, lanes: 0 }
+    }
+
+    /// The next tree, and the grid's numbers for its cells.
+    pub fn next_tree(&mut self, executor: &Executor) -> Stoppable<Option<(Tree, Range<usize>)>> {
+        let Limits { tally, lanes_in_tree, .. } = self.limits;
+        let first = self.cells;
+        self.list_some(executor)?;
+        let Some(list) = self.listed.front() else { return Ok(None) };
+        let mut room = lanes_in_tree.max(Lanes::needed(list, tally));
+        let mut lanes = Lanes::with_capacity(room, tally);
+        loop {
+            let mut taken = Vec::new();
+            while let Some(list) = self.listed.front()
+                && let needed = Lanes::needed(list, tally)
+                && needed <= room
+                && self.is_wanted(first, list.cells())
+            {
+                let first_cell = self.cells - first;
+                self.cells += list.cells();
+                self.lanes += needed;
+                room -= needed;
+                taken.extend(self.listed.pop_front().map(|list| (list, first_cell)));
+            }
+            if taken.is_empty() {
+                return Ok(Some((Tree::grow(executor, lanes)?, first..self.cells)));
+            }
+            lanes.extend(executor, taken)?;
+            self.list_some(executor)?;
+        }
+    }
+
+    /// Whether the tree that starts at `first` should take more cells, to have its share.
+    fn is_wanted(&self, first: usize, more: usize) -> bool {
+        let Limits { lanes_in_tree, cells_in_tree, .. } = self.limits;
+        let left = self.grid.cells() - first;
+        let lanes_left = self.lanes * left / self.cells.max(1);
+        let trees = lanes_left.div_ceil(lanes_in_tree).max(left.div_ceil(cells_in_tree));
+        let taken = self.cells - first;
+        taken * trees < left && taken + more <= Lanes::MOST_CELLS
+    }
+
+    fn list_some(&mut self, executor: &Executor) -> Stoppable<()> {
+        if self.listed.is_empty() {
+            let count = self.unlisted.len().min(4 * executor.workers());
+            let chunks = self.unlisted.drain(..count).collect();
+            let list = |chunk| self.grid.list(executor, &chunk, self.limits.tally);
+            self.listed = executor.each(chunks, list)?.into();
+        }
+        Ok(())
+    }
+}

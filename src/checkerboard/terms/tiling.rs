@@ -1,0 +1,160 @@
+//! Merging units into tiles, as large as memory allows and speed repays.
+
+use std::ops::Range;
+
+use super::tactics::{Allowance, Dimensions, Profile, Tactics};
+use crate::checkerboard::colour::knob;
+use crate::plan::UnitSet;
+use crate::plan::checkerboard_2::Sheet;
+
+/// Some rows and columns of a sheet: units that finish together.
+#[derive(Clone, Debug)]
+pub(super) struct Patch<'a> {
+    pub sheet: &'a Sheet,
+    pub rows: Range<usize>,
+    pub columns: Range<usize>,
+}
+
+/// A patch that is ready to count, in one tile for each part of its Ds.
+#[derive(Clone, Debug)]
+pub(super) struct Assignment<'a> {
+    pub patch: Patch<'a>,
+    pub ds_in_tile: usize,
+    pub tactics: Tactics,
+}
+
+impl<'a> Patch<'a> {
+    /// The units of `todo` in a sheet. Rows that want the same columns are taken together.
+    pub fn all(sheet: &'a Sheet, todo: &UnitSet) -> Vec<Self> {
+        let wanted_in = |row: usize| -> Vec<_> {
+            let first = sheet.unit_at(row, 0);
+            let units = todo.within(first..sheet.unit_at(row + 1, 0));
+            units
+                .map(|units| (units.start - first) as usize..(units.end - first) as usize)
+                .collect()
+        };
+        let wanted: Vec<_> = (0..sheet.bs.len()).map(wanted_in).collect();
+        let mut patches = Vec::new();
+        let mut rows = 0..0;
+        for alike in wanted.chunk_by(|a, b| a == b) {
+            rows = rows.end..rows.end + alike.len();
+            let patch = |columns: &Range<usize>| Self {
+                sheet,
+                rows: rows.clone(),
+                columns: columns.clone(),
+            };
+            patches.extend(alike[0].iter().map(patch));
+        }
+        patches
+    }
+
+    pub fn units(&self) -> impl Iterator<Item = u64> {
+        let in_row =
+            move |row| self.columns.clone().map(move |column| self.sheet.unit_at(row, column));
+        self.rows.clone().flat_map(in_row)
+    }
+
+    pub fn dimensions(&self) -> Dimensions {
+        let has_others = self.columns.end > self.sheet.palindromes;
+        Dimensions {
+            bs: self.rows.len(),
+            cs: self.columns.len(),
+            ds: self.sheet.ds[usize::from(has_others)],
+        }
+    }
+
+    /// Cuts it into assignments of at most about `seconds` each.
+    pub fn assign(
+        self,
+        profile: &Profile,
+        allowance: &Allowance,
+        seconds: f64,
+    ) -> Vec<Assignment<'a>> {
+        let cut = |patch: &Self| {
+            let whole = patch.dimensions();
+            let (tile, tactics) = best_tile(whole, profile, allowance, seconds);
+            let patches = parts(patch.rows.clone(), tile.bs).flat_map(|rows| {
+                parts(patch.columns.clone(), tile.cs).map(move |columns| Self {
+                    rows: rows.clone(),
+                    columns,
+                    ..*patch
+                })
+            });
+            patches
+                .map(|patch| Assignment { patch, ds_in_tile: tile.ds, tactics })
+                .collect::<Vec<_>>()
+        };
+        let together = cut(&self);
+        // A palindrome needs only about half of the Ds, which may repay tiles of their own.
+        let border = self.sheet.palindromes.clamp(self.columns.start, self.columns.end);
+        let sides = [self.columns.start..border, border..self.columns.end];
+        if sides.iter().any(Range::is_empty) {
+            return together;
+        }
+        let apart: Vec<_> =
+            sides.into_iter().flat_map(|columns| cut(&Self { columns, ..self.clone() })).collect();
+        let seconds =
+            |assignments: &[Assignment]| assignments.iter().map(Assignment::seconds).sum::<f64>();
+        if seconds(&apart) < seconds(&together) { apart } else { together }
+    }
+}
+
+impl Assignment<'_> {
+    pub fn seconds(&self) -> f64 {
+        self.patch.dimensions().terms() * self.tactics.seconds_per_term
+    }
+
+    pub fn bytes(&self) -> f64 {
+        self.tactics.count_bytes + self.tactics.tree_bytes
+    }
+}
+
+/// Halves the tile where that costs least, until it fits and a smaller one would be slower.
+fn best_tile(
+    whole: Dimensions,
+    profile: &Profile,
+    allowance: &Allowance,
+    seconds: f64,
+) -> (Dimensions, Tactics) {
+    let rated = |tile| (tile, profile.tactics(tile, allowance));
+    let mut best = rated(whole);
+    loop {
+        let (tile, tactics) = best;
+        if !profile.has_room {
+            return best;
+        }
+        let Dimensions { bs, cs, ds } = tile;
+        let is_too_long = Dimensions { ds: whole.ds, ..tile }.terms() * tactics.seconds_per_term
+            > seconds
+            && bs * cs > 1;
+        let is_too_large = tactics.count_bytes > 0.75 * allowance.shared;
+        let halves = [
+            Dimensions { bs: bs.div_ceil(2), ..tile },
+            Dimensions { cs: cs.div_ceil(2), ..tile },
+            // Units finish no sooner for having their Ds apart.
+            Dimensions {
+                ds: if is_too_long && !is_too_large { ds } else { ds.div_ceil(2) },
+                ..tile
+            },
+        ];
+        let halves = halves.into_iter().filter(|&half| half != tile).map(rated);
+        let slowness = |(_, tactics): &(Dimensions, Tactics)| tactics.seconds_per_term;
+        match halves.min_by(|a, b| slowness(a).total_cmp(&slowness(b))) {
+            Some(half)
+                if is_too_long
+                    || is_too_large
+                    || slowness(&half) < knob("SLACK", 1.01) * slowness(&best) =>
+            {
+                best = half
+            }
+            _ => return best,
+        }
+    }
+}
+
+/// Cuts a range into the fewest parts of at most `limit`, about equally long.
+pub(super) fn parts(range: Range<usize>, limit: usize) -> impl Iterator<Item = Range<usize>> {
+    let count = range.len().div_ceil(limit);
+    let end = move |part: usize| range.start + part * range.len() / count;
+    (0..count).map(move |part| end(part)..end(part + 1))
+}

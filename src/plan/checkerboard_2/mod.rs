@@ -1,0 +1,149 @@
+//! Plan `checkerboard`, version 2: each shape of a colour is counted once.
+//!
+//! A solution's queens on one lattice and on the other of its colour spell four necklaces: A and B
+//! along the rows, C and D along the columns. The *term* T(A, B, C, D) is the number of solutions
+//! that do, and Q(n) is a weighted sum of terms. A *unit* is the terms with one A, B and C. Units
+//! are numbered by class, A, B and C. `docs/verifying.md` defines all this in full.
+
+mod class;
+mod necklace;
+
+#[cfg(test)]
+mod tests;
+
+use std::ops::{Range, RangeInclusive};
+
+pub(crate) use class::{Class, Rank, Term};
+pub(crate) use necklace::Necklace;
+
+use super::{Plan, deal};
+
+/// A shard gets its units in hands of at least this many, where a class has enough.
+const HAND: u64 = 128;
+
+pub(crate) struct TermPlan {
+    pub size: usize,
+    pub classes: Vec<Class>,
+    /// In the order of their units.
+    pub sheets: Vec<Sheet>,
+}
+
+/// The units with one A: a row for each B, and a column for each C.
+#[derive(Debug)]
+pub(crate) struct Sheet {
+    pub class: usize,
+    pub a: Rank,
+    pub bs: Vec<Rank>,
+    pub cs: Vec<Rank>,
+    pub units: Range<u64>,
+    /// How many of the Cs are palindromes.
+    pub palindromes: usize,
+    /// How many Ds a unit may hold if its C is a palindrome, and if it is not.
+    pub ds: [usize; 2],
+    /// The terms of the class's earlier sheets.
+    terms_before: u64,
+}
+
+impl Sheet {
+    fn new(classes: &[Class], index: usize, a: Rank, previous: Option<&Self>) -> Option<Self> {
+        let class = &classes[index];
+        let seconds = 0..class.seconds_with(a);
+        let bs: Vec<_> = seconds.clone().filter(|&b| class.are_greatest_rows(a, b)).collect();
+        let cs: Vec<_> = (0..=a).filter(|&c| class.first.is_forward(c)).collect();
+        let first_unit = previous.map_or(0, |sheet| sheet.units.end);
+        let previous = previous.filter(|sheet| sheet.class == index);
+        (!bs.is_empty()).then(|| Self {
+            class: index,
+            a,
+            units: first_unit..first_unit + (bs.len() * cs.len()) as u64,
+            palindromes: cs.partition_point(|&c| c < class.first.palindromes),
+            ds: [seconds.clone().filter(|&d| class.second.is_forward(d)).count(), seconds.len()],
+            terms_before: previous.map_or(0, |sheet| sheet.terms_before(sheet.units.end)),
+            bs,
+            cs,
+        })
+    }
+
+    /// The row and column of one of its units.
+    pub fn place_of(&self, unit: u64) -> (usize, usize) {
+        let index = (unit - self.units.start) as usize;
+        (index / self.cs.len(), index % self.cs.len())
+    }
+
+    pub fn unit_at(&self, row: usize, column: usize) -> u64 {
+        self.units.start + (row * self.cs.len() + column) as u64
+    }
+
+    /// About how many terms the class has before a unit: a measure of the work.
+    pub fn terms_before(&self, unit: u64) -> u64 {
+        let in_row = |columns: usize| {
+            let palindromes = columns.min(self.palindromes);
+            palindromes * self.ds[0] + (columns - palindromes) * self.ds[1]
+        };
+        let (row, column) = self.place_of(unit);
+        self.terms_before + (row * in_row(self.cs.len()) + in_row(column)) as u64
+    }
+}
+
+impl TermPlan {
+    pub const SIZES: RangeInclusive<usize> = 4..=32;
+
+    pub fn new(size: usize) -> Self {
+        let classes = Class::all(size);
+        let mut sheets = Vec::new();
+        for (index, class) in classes.iter().enumerate() {
+            for a in 0..class.first.necklaces.len() {
+                sheets.extend(Sheet::new(&classes, index, a, sheets.last()));
+            }
+        }
+        Self { size, classes, sheets }
+    }
+
+    pub fn sheet_of(&self, unit: u64) -> &Sheet {
+        &self.sheets[self.sheets.partition_point(|sheet| sheet.units.end <= unit)]
+    }
+
+    pub fn sheets_of(&self, class: usize) -> &[Sheet] {
+        let before = |class| self.sheets.partition_point(|sheet| sheet.class < class);
+        &self.sheets[before(class)..before(class + 1)]
+    }
+
+    /// A class's units, and about how many terms they hold.
+    pub fn extent_of(&self, class: usize) -> (Range<u64>, u64) {
+        let sheets = self.sheets_of(class);
+        let last = &sheets[sheets.len() - 1];
+        (sheets[0].units.start..last.units.end, last.terms_before(last.units.end))
+    }
+
+    /// A unit's terms, with their weights in parts of the [denominator](Plan::denominator).
+    pub fn terms_of(&self, unit: u64) -> impl Iterator<Item = (Term, u32)> {
+        let sheet = self.sheet_of(unit);
+        let class = &self.classes[sheet.class];
+        let (row, column) = sheet.place_of(unit);
+        let terms = (0..sheet.ds[1]).map(move |d| [sheet.a, sheet.bs[row], sheet.cs[column], d]);
+        terms.map(|term| (term, class.weight(term))).filter(|&(_, weight)| weight > 0)
+    }
+}
+
+impl Plan for TermPlan {
+    fn units(&self) -> u64 {
+        self.sheets.last().map_or(0, |sheet| sheet.units.end)
+    }
+
+    /// On an even board, each solution is read from all four lattices.
+    fn denominator(&self) -> u128 {
+        if self.size.is_multiple_of(2) { 4 } else { 1 }
+    }
+
+    /// Each class is cut into hands of equally many terms, so its cost need not be known. More
+    /// hands even out what the number of terms misses; longer ones make larger tiles.
+    fn shard_of(&self, _piece: u64, first_unit: u64, shards: u64) -> u64 {
+        let sheet = self.sheet_of(first_unit);
+        let (units, terms) = self.extent_of(sheet.class);
+        let double_rounds = (units.end - units.start) / (2 * shards * HAND);
+        let hands = shards * (2 * double_rounds).clamp(1, 32);
+        let hand =
+            u128::from(sheet.terms_before(first_unit)) * u128::from(hands) / u128::from(terms);
+        (deal(hand as u64, shards) + sheet.class as u64 * (shards / 3 + 1)) % shards
+    }
+}
