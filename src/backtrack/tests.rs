@@ -2,7 +2,7 @@ use fastrand::Rng;
 
 use super::*;
 use crate::simd::Vectors;
-use crate::testing::{self, blocked_board, setup, subtotal, total};
+use crate::testing::{blocked_board, schedule, setup, subtotal, total};
 use crate::{Square, published};
 
 const SYMMETRIES: [Symmetry; 3] = [Symmetry::Full, Symmetry::Mirror, Symmetry::None];
@@ -100,14 +100,13 @@ fn keeps_256_workers_busy() {
         (driver(18, Symmetry::Full, 2), Cancel::new(), Counting::default());
     let todo = (0..driver.plan().units()).into();
     let roots = driver.plan.split.subtrees(&todo, &cancel).filter_map(|subtree| subtree.root);
-    let timed = roots.map(|root| {
-        let (lead, branches) = testing::seconds(|| driver.branches(&root, &cancel));
-        let time = |branch: &Branch| {
-            testing::seconds(|| search.count(Vectors::widest(), &branch.position, &cancel)).0
-        };
-        testing::Timed { needs: Vec::new(), lead, parts: branches.iter().map(time).collect() }
-    });
-    let (work, end) = testing::simulate(256, timed);
-    println!("n = 18: {:.1}% busy", 100.0 * work / (256.0 * end));
-    assert!(work / (256.0 * end) > testing::BUSY);
+    let trace = |root: Opening| {
+        schedule::trace(|| {
+            let count = |branch: Branch| search.count(Vectors::widest(), &branch.position, &cancel);
+            schedule::fork(driver.branches(&root, &cancel), count);
+        })
+    };
+    let (_, busy) = schedule::simulate(256, roots.map(trace).map(|job| (0.0, job)).collect());
+    println!("n = 18: {:.1}% busy", 100.0 * busy);
+    assert!(busy > schedule::BUSY);
 }

@@ -28,7 +28,8 @@ impl Workload {
     /// software never reads as a faster CPU. `Scalar` is never to change.
     pub fn version(self) -> u32 {
         match self {
-            Self::Scalar | Self::Vector | Self::Checkerboard => 1,
+            Self::Scalar | Self::Vector => 1,
+            Self::Checkerboard => 2,
         }
     }
 

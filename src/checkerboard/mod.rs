@@ -25,4 +25,4 @@ pub(crate) use keys::KeyDriver;
 pub(crate) use terms::TermDriver;
 
 /// The program itself, and what the allocator holds on to.
-const BASE_BYTES: u64 = 12 << 20;
+const BASE_BYTES: u64 = 10 << 20;

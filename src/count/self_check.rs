@@ -2,6 +2,7 @@
 
 use super::{Job, Scheme};
 use crate::backtrack::reference;
+use crate::checkerboard::TermDriver;
 use crate::run::{self, Method, Setup};
 use crate::simd::Vectors;
 use crate::{Board, Cancel, Error, Square, Symmetry};
@@ -19,25 +20,31 @@ fn check(
     cancel: &Cancel,
     oracle: fn(&[u32]) -> u64,
 ) -> Result<(), Error> {
+    let setup = Setup { vectors, memory: u64::MAX, is_frugal: true, method: Method::Fastest };
     let mut board = Board::new(12)?;
-    board.block(Square::new(1, 4))?.block(Square::new(6, 6))?;
-    let expected = u128::from(oracle(&board.allowed()));
+    let mut trials = Vec::new();
+    // Between them, the totals use all the vector code of the job's engine.
     let scheme = match scheme {
         Scheme::Backtrack { .. } => Scheme::Backtrack { depth: 1 },
-        Scheme::Checkerboard { .. } => Scheme::Checkerboard { version: 1 },
+        Scheme::Checkerboard { .. } => {
+            trials.push((
+                oracle(&board.allowed()),
+                TermDriver::new(12).totals_by_tally(&setup, cancel)?,
+            ));
+            Scheme::Checkerboard { version: 1 }
+        }
     };
+    board.block(Square::new(1, 4))?.block(Square::new(6, 6))?;
+    let expected = oracle(&board.allowed());
     let driver = Job { board, symmetry: Symmetry::None, scheme }.driver();
-    // Between them, the two methods use every kernel.
-    for method in [Method::Fastest, Method::SecondOpinion] {
-        let setup = Setup { vectors, memory: u64::MAX, is_frugal: true, method };
-        let found = driver.plan().total(run::run(
-            &*driver,
-            &(0..driver.plan().units()).into(),
-            &setup,
-            cancel,
-            &|_, _| {},
-        )?)?;
-        if found != expected {
+    let all = (0..driver.plan().units()).into();
+    trials.push((
+        expected,
+        vec![driver.plan().total(run::run(&*driver, &all, &setup, cancel, &|_, _| {})?)?],
+    ));
+
+    for (expected, totals) in trials {
+        if let Some(found) = totals.into_iter().find(|&total| total != expected.into()) {
             return Err(Error::Verification(format!(
                 "the {} kernel counts {found} on a trial board where the reference counts \
                  {expected}; try another kernel or machine",

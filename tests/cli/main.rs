@@ -9,6 +9,7 @@ mod interruption;
 mod list;
 #[cfg(unix)]
 mod manual;
+mod plans;
 mod shards;
 
 use std::io::Write;

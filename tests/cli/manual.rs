@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::Desk;
 
-const COMMANDS: [&str; 12] = [
+const COMMANDS: [&str; 13] = [
     "count",
     "list",
     "solve",
@@ -13,6 +13,7 @@ const COMMANDS: [&str; 12] = [
     "status",
     "merge",
     "drop",
+    "audit",
     "bench",
     "stress",
     "completions",

@@ -8,9 +8,8 @@ use crate::checkerboard::kernel::LANES;
 use crate::run::Method;
 use crate::simd::{Vectors, counts_bits_natively};
 
-pub fn knob(name: &str, usual: f64) -> f64 {
-    std::env::var(name).map_or(usual, |text| text.parse().unwrap())
-}
+/// Of a matrix that the L2 cache holds.
+const CACHE_BYTES: f64 = 4e5;
 
 /// What a lattice's cells are like in one class.
 #[derive(Clone, Copy, Debug)]
@@ -21,13 +20,11 @@ pub struct Cells {
 }
 
 impl Cells {
-    /// From guesses at the lengths of random cells of a board of this size.
-    pub fn sample<'a>(size: usize, mut guess: impl FnMut() -> (Cell<'a>, f64)) -> Self {
-        // Small boards need next to no memory or time, and should not wait for a good guess.
-        let probes = if size < 18 { 4 } else { 16 * size };
+    /// From so many guesses at the lengths of random cells.
+    pub fn sample<'a>(probes: usize, mut guess: impl FnMut() -> (Cell<'a>, f64)) -> Self {
         let guesses: Vec<_> = (0..probes).map(|_| guess()).collect();
         let length = guesses.iter().map(|(_, length)| length).sum::<f64>() / probes as f64;
-        Self { queens: bits::len(guesses[0].0.rows), length }
+        Self { queens: bits::len(guesses[0].0.rows), length: length.max(0.5) }
     }
 }
 
@@ -58,10 +55,11 @@ impl Pairing {
     /// The tally to use, and the nanoseconds that one count then takes. A second opinion takes the
     /// next best, unless that costs many times as much.
     pub fn choose(&self, extent: Extent, vectors: Vectors, method: Method) -> (Tally, f64) {
-        let mut costs = Tally::ALL.map(|tally| match tally.can_stream(self.streamed.queens) {
-            true => (tally, self.nanoseconds(tally, extent, vectors)),
-            false => (tally, f64::INFINITY),
-        });
+        let mut costs =
+            Tally::ALL.map(|tally| match tally.suits(self.sliced.queens, self.streamed.queens) {
+                true => (tally, self.nanoseconds(tally, extent, vectors)),
+                false => (tally, f64::INFINITY),
+            });
         costs.sort_by(|a, b| a.1.total_cmp(&b.1));
         let [best, next, _] = costs;
         if method == Method::SecondOpinion && next.1 < 5.0 * best.1 { next } else { best }
@@ -71,42 +69,49 @@ impl Pairing {
         self.sliced.length + (tally.slot() - 1) as f64 / 2.0
     }
 
-    /// The bytes that a sliced cell takes while its tree grows.
-    pub fn bytes_per_cell(&self, tally: Tally) -> f64 {
-        self.lanes_per_cell(tally) * tally.bytes_per_lane() as f64
-    }
-
-    /// The nanoseconds that one count takes.
+    /// The nanoseconds that one count takes. The figures are fitted to Zen 3, from n = 18 to 30.
     pub fn nanoseconds(&self, tally: Tally, extent: Extent, vectors: Vectors) -> f64 {
         let queens = (self.sliced.queens + self.streamed.queens) as f64;
         let fullness = queens / self.size as f64;
-        let pairs = self.streamed.queens.div_ceil(2) as f64;
         let lanes = self.lanes_per_cell(tally);
         let blocks = (lanes * extent.sliced / LANES as f64).max(1.0);
 
-        // Each doubling of what can be sorted apart spares a share of the tests.
-        let sortable =
-            if tally == Tally::Dense { blocks.min(lanes / 8.0).max(1.0) } else { blocks };
-        let tests = self.streamed.length * sortable.powf(-0.58 * fullness);
-        let hits = LANES as f64
-            * self.streamed.length
-            * (-0.28 * queens * queens / self.size as f64 * (2.0 + 3.0 * fullness)).exp();
+        // For one block and one streamed cell. The fuller the colour, the more a fork spares.
+        let leaves = if tally == Tally::Dense { blocks.min(lanes / 8.0).max(1.0) } else { blocks };
+        let tests = self.streamed.length * leaves.powf((0.34 - 1.33 * fullness).min(0.0));
+        let fitting = (-queens * fullness * (0.72 + 1.85 * fullness.powi(3))).exp();
+        let hits = LANES as f64 * self.streamed.length * fitting;
+        let pairs = self.streamed.queens.div_ceil(2) as f64;
+        let beyond_cache = (2.0 * extent.sliced * extent.listed / CACHE_BYTES).max(1.0).log2();
+        let tables = pairs * self.size.pow(2) as f64 / extent.listed;
         let has_popcount = dispatch!(vectors.level, simd => counts_bits_natively(simd));
-        let per_cell = match tally {
-            Tally::Dense if has_popcount => tests * (0.5 + 0.4 * pairs) + 14.0,
-            Tally::Dense => tests * (1.0 + 0.4 * pairs) + 14.0,
-            Tally::Deep => tests * (1.4 + 0.4 * pairs) + 70.0,
-            Tally::Sparse => tests * (2.0 + 0.45 * pairs) + 5.0 * hits,
+        let tallying = match tally {
+            Tally::Dense if has_popcount => {
+                tests * (0.6 + 0.4 * pairs) + 6.0 + 6.0 * beyond_cache + 0.45 * tables
+            }
+            Tally::Dense => tests * (1.0 + 0.4 * pairs) + 6.0 + 6.0 * beyond_cache + 0.45 * tables,
+            Tally::Deep => tests * (0.5 + 0.95 * pairs) + 42.0 + 7.0 * beyond_cache + 0.5 * tables,
+            Tally::Sparse => {
+                tests * (2.0 + 0.75 * pairs) + 4.0 * hits + beyond_cache + 0.22 * tables
+            }
         };
-        let tables = 0.15 * pairs * (self.size * self.size) as f64 / extent.listed;
-        let growing = 15.0 + 1.5 * sortable.log2();
-        lanes / LANES as f64 * (per_cell + tables)
+
+        // For each placement.
+        let listing = 17.0;
+        let growing = if tally == Tally::Dense { 45.0 } else { 35.0 };
+        lanes / LANES as f64 * tallying
             + growing * lanes / extent.streamed
-            + 12.0 * self.streamed.length / extent.sliced
+            + listing * self.streamed.length / extent.sliced
     }
 }
 
 impl Tally {
+    /// A matrix is written at random, so beyond this its cache misses cost more than a larger tree
+    /// spares.
+    pub fn best_matrix_bytes(self) -> f64 {
+        if self == Self::Dense { 1e6 } else { 4e6 }
+    }
+
     /// A word and a cell's number, or for slots a word and as much again to sort it.
     pub fn bytes_per_lane(self) -> usize {
         if self == Self::Dense { 18 } else { 10 }

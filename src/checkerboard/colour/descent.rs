@@ -3,12 +3,14 @@
 //! At each fork, the stream loses its own takers of the diagonal before it meets the lanes that
 //! take it. What reaches a block is all that need be tested against it.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 
 use super::tree::{Node, Tree};
 use crate::cancel::{Cancel, Stoppable};
 use crate::checkerboard::kernel::{
-    Open, Sieve, Sifted, Squares, Stream, Tables, Tallier, prefetch_block,
+    Open, Sieve, Sifted, Squares, Stream, Tables, Tallier, Upcoming,
 };
 use crate::simd::vectorized;
 
@@ -22,6 +24,8 @@ pub(super) struct Descent<'a, S, T> {
     pub sieves: &'a [Sieve; 64],
     pub tables: &'a mut Tables,
     pub tallier: T,
+    /// The blocks to visit.
+    pub wanted: Range<usize>,
     pub cancel: &'a Cancel,
 }
 
@@ -41,24 +45,27 @@ impl<S: Simd, T: Tallier> Descent<'_, S, T> {
         let leaf = loop {
             match node {
                 Node::Leaf(blocks) => break blocks.clone(),
-                Node::Fork(diagonal, nodes) => {
-                    let [takers, others] = &**nodes;
-                    let (here, deeper) = room.split_first_mut().expect("the tree is no deeper");
-                    let sieve = &self.sieves[*diagonal];
-                    let sifted = vectorized!(simd, sieve.sift(simd, stream, here));
-                    self.descend(takers, sifted, &sieve.narrow(open), deeper)?;
+                Node::Fork { diagonal, middle, sides } => {
+                    let [takers, others] = &**sides;
+                    if self.wanted.start < *middle {
+                        let (here, deeper) = room.split_first_mut().expect("the tree is no deeper");
+                        let sieve = &self.sieves[*diagonal];
+                        let sifted = vectorized!(simd, sieve.sift(simd, stream, here));
+                        self.descend(takers, sifted, &sieve.narrow(open), deeper)?;
+                    }
+                    if self.wanted.end <= *middle {
+                        return Ok(());
+                    }
                     node = others;
                 }
             }
         };
         let blocks = self.tree.blocks();
-        for block in leaf {
+        for block in leaf.start.max(self.wanted.start)..leaf.end.min(self.wanted.end) {
             self.cancel.check()?;
-            vectorized!(simd, {
-                self.tables.fill(simd, &blocks[block], self.squares, open);
-                prefetch_block(simd, blocks.get(block + 1).unwrap_or(&blocks[block]));
-            });
-            self.tallier.add(simd, self.tables, self.tree.cells_from(block), stream);
+            vectorized!(simd, self.tables.fill(simd, &blocks[block], self.squares, open));
+            let next = Upcoming(blocks.get(block + 1).map_or(&[], |next| next));
+            self.tallier.add(simd, self.tables, self.tree.cells_from(block), stream, next);
         }
         Ok(())
     }

@@ -3,8 +3,12 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use super::{Cell, Executor, Lanes, Lattice, List, Matrix, Tally, Tree};
+use super::{Cell, Executor, Lanes, Lattice, List, Matrix, Order, Tally, Tree};
 use crate::cancel::Stoppable;
+use crate::checkerboard::kernel::LANES;
+
+/// The lists that each worker makes before they are added to a tree.
+const WAITING: usize = 4;
 
 /// The cells of a lattice that pair any of some sets of rows with any of some sets of columns.
 /// They are numbered row by row.
@@ -33,6 +37,16 @@ pub struct Limits {
     pub streamed_chunk: usize,
 }
 
+impl Limits {
+    /// What a worker takes for each placement of a sliced chunk.
+    pub const BYTES_PER_WAITING: f64 = 8.0 * WAITING as f64;
+
+    /// Each part of a tree has a matrix to clear and to read, which only long cells repay.
+    pub fn most_parts(lanes_per_cell: usize) -> usize {
+        (lanes_per_cell / 128).max(1)
+    }
+}
+
 impl<'a> Grid<'a> {
     pub fn cells(&self) -> usize {
         self.rows.len() * self.columns.len()
@@ -51,25 +65,32 @@ impl<'a> Grid<'a> {
         (0..self.rows.len()).flat_map(in_row).collect()
     }
 
-    fn list(&self, executor: &Executor, chunk: &Chunk, tally: Tally) -> Stoppable<List> {
+    fn list(&self, executor: &Executor, chunk: &Chunk, order: Order) -> Stoppable<List> {
         let columns = self.columns[chunk.columns.clone()].iter().copied();
-        executor.list(self.lattice, self.rows[chunk.row], columns, tally)
+        executor.list(self.lattice, self.rows[chunk.row], columns, order)
     }
 
-    /// Streams a chunk past a tree of so many cells, and shows `read` the counts.
-    pub fn stream<R>(
+    /// Streams a chunk past a tree of so many cells, in some parts that workers can share. The
+    /// counts are the sum of the matrices that `read` is shown.
+    pub fn stream(
         &self,
         executor: &Executor,
         chunk: &Chunk,
         (tree, cells): (&Tree, usize),
-        read: impl FnOnce(&Matrix) -> Stoppable<R>,
-    ) -> Stoppable<R> {
-        let list = self.list(executor, chunk, tree.tally)?;
-        executor.matrices.with(|matrix| {
-            matrix.reset(cells, chunk.columns.len());
-            executor.count(tree, (&list, chunk.columns.len()), matrix)?;
-            read(matrix)
-        })
+        parts: usize,
+        read: impl Fn(&Matrix) -> Stoppable<()> + Sync,
+    ) -> Stoppable<()> {
+        let list = self.list(executor, chunk, tree.tally.streams())?;
+        let parts = parts.min(Limits::most_parts(tree.len * LANES / cells));
+        let blocks = |part: usize| part * tree.len / parts..(part + 1) * tree.len / parts;
+        executor.each((0..parts).map(blocks).collect(), |blocks| {
+            executor.matrices.with(|matrix| {
+                matrix.reset(cells, list.cells);
+                executor.count_blocks((tree, blocks), (&list, list.cells), matrix)?;
+                read(matrix)
+            })
+        })?;
+        Ok(())
     }
 }
 
@@ -106,10 +127,10 @@ impl<'a> Forest<'a> {
             while let Some(list) = self.listed.front()
                 && let needed = Lanes::needed(list, tally)
                 && needed <= room
-                && self.is_wanted(first, list.cells())
+                && self.is_wanted(first, list.cells)
             {
                 let first_cell = self.cells - first;
-                self.cells += list.cells();
+                self.cells += list.cells;
                 self.lanes += needed;
                 room -= needed;
                 taken.extend(self.listed.pop_front().map(|list| (list, first_cell)));
@@ -134,9 +155,9 @@ impl<'a> Forest<'a> {
 
     fn list_some(&mut self, executor: &Executor) -> Stoppable<()> {
         if self.listed.is_empty() {
-            let count = self.unlisted.len().min(4 * executor.workers());
+            let count = self.unlisted.len().min(WAITING * executor.workers());
             let chunks = self.unlisted.drain(..count).collect();
-            let list = |chunk| self.grid.list(executor, &chunk, self.limits.tally);
+            let list = |chunk| self.grid.list(executor, &chunk, self.limits.tally.slices());
             self.listed = executor.each(chunks, list)?.into();
         }
         Ok(())

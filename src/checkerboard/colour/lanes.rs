@@ -1,10 +1,9 @@
 //! Placements on their way into a tree.
 
 use super::list::{List, Words};
-use super::pages::Pages;
 use super::{Executor, Tally};
 use crate::cancel::Stoppable;
-use crate::checkerboard::kernel::{LANES, VACANT};
+use crate::checkerboard::kernel::{LANES, Pages, Squares, VACANT};
 
 /// Placements from any rows, reduced to what matters about each.
 pub struct Lanes {
@@ -28,7 +27,8 @@ impl Lanes {
 
     /// The lanes that a list takes, with each cell in whole slots.
     pub fn needed(list: &List, tally: Tally) -> usize {
-        list.cell_lengths().map(|length| length.next_multiple_of(tally.slot())).sum()
+        let lengths = list.starts.windows(2).map(|cell| (cell[1] - cell[0]) as usize);
+        lengths.map(|length| length.next_multiple_of(tally.slot())).sum()
     }
 
     /// Adds lists, each with the number of its first cell.
@@ -38,6 +38,7 @@ impl Lanes {
         let mut cells = &mut self.cells[self.len / slot..];
         let mut parts = Vec::new();
         for (list, first_cell) in lists {
+            assert!(first_cell + list.cells <= Self::MOST_CELLS, "a cell's number fits");
             let lanes = Self::needed(&list, self.tally);
             let taken = taken.split_off_mut(..lanes).expect("the lanes have room");
             let cells = cells.split_off_mut(..lanes / slot).expect("the lanes have room");
@@ -45,14 +46,28 @@ impl Lanes {
             self.len += lanes;
         }
         executor.each(parts, |(list, first_cell, taken, cells)| {
+            let diagonals = Diagonals::new(&list.squares);
             match &list.words {
-                Words::Narrow(words) => find_diagonals(&list, words, slot, taken),
-                Words::Wide(words) => find_diagonals(&list, words, slot, taken),
-            }
-            let mut cells = cells;
-            for (cell, length) in (first_cell..).zip(list.cell_lengths()) {
-                let slots = cells.split_off_mut(..length.div_ceil(slot)).expect("it was measured");
-                slots.fill(cell.try_into().expect("a tree has at most 2^16 cells"));
+                Words::Wide(words) => {
+                    for ((taken, cell), &word) in taken.iter_mut().zip(cells).zip(words) {
+                        *taken = diagonals.of(word);
+                        *cell = (first_cell + list.squares.cell_of(word)) as u16;
+                    }
+                }
+                Words::Narrow(words) => {
+                    let mut slots = taken.chunks_mut(slot).zip(cells);
+                    for (number, cell) in (first_cell..).zip(list.starts.windows(2)) {
+                        let words = words[cell[0] as usize..cell[1] as usize].chunks(slot);
+                        for (words, (taken, cell)) in words.zip(&mut slots) {
+                            taken.fill(VACANT);
+                            taken
+                                .iter_mut()
+                                .zip(words)
+                                .for_each(|(taken, &word)| *taken = diagonals.of(word.into()));
+                            *cell = number as u16;
+                        }
+                    }
+                }
             }
             Ok(())
         })?;
@@ -60,16 +75,23 @@ impl Lanes {
     }
 }
 
-fn find_diagonals<W: Copy + Into<u64>>(list: &List, words: &[W], slot: usize, mut to: &mut [u64]) {
-    let tables = list.squares.taken_by_byte();
-    for cell in list.starts.windows(2) {
-        let words = &words[cell[0] as usize..cell[1] as usize];
-        let lanes =
-            to.split_off_mut(..words.len().next_multiple_of(slot)).expect("it was measured");
-        for (lane, &word) in lanes.iter_mut().zip(words) {
-            let bytes = tables.iter().zip(word.into().to_le_bytes());
-            *lane = bytes.fold(0, |taken, (table, byte)| taken | table[usize::from(byte)]);
-        }
-        lanes[words.len()..].fill(VACANT);
+/// For each byte of a placement, the diagonals that each of its values takes.
+struct Diagonals(Vec<[u64; 256]>);
+
+impl Diagonals {
+    fn new(squares: &Squares) -> Self {
+        let taken = |nibble: usize, column: usize| {
+            let row = squares.diagonals.get(nibble);
+            row.map_or(0, |row| 1u64 << row[column][0] | 1 << row[column][1])
+        };
+        let table = |pair: usize| {
+            std::array::from_fn(|byte| taken(2 * pair, byte % 16) | taken(2 * pair + 1, byte / 16))
+        };
+        Self((0..squares.pairs()).map(table).collect())
+    }
+
+    fn of(&self, word: u64) -> u64 {
+        let bytes = self.0.iter().zip(word.to_le_bytes());
+        bytes.fold(0, |taken, (table, byte)| taken | table[usize::from(byte)])
     }
 }

@@ -1,19 +1,31 @@
 //! Lists of the ways to place queens on some rows of one lattice.
 
+use super::Executor;
 use super::lattice::Lattice;
-use super::{Executor, Tally};
 use crate::bits;
 use crate::cancel::Stoppable;
 use crate::checkerboard::kernel::{SLACK, Squares, Word};
 use crate::search::{Listing, Seed};
 
-/// All placements on one set of rows and any of several sets of columns, in order of cell.
+/// All placements on one set of rows and any of several sets of columns.
 #[derive(Debug)]
 pub struct List {
     pub(super) squares: Squares,
     pub(super) words: Words,
-    /// Where each cell starts, and then the end.
+    /// Where each cell starts, and then the end. In any order, all count as one cell.
     pub(super) starts: Vec<u32>,
+    pub(super) cells: usize,
+}
+
+/// How a list is laid out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    /// By cell, in words of 32 bits.
+    Narrow,
+    /// By cell, in words of 64 bits that also name it.
+    Wide,
+    /// As they were found, in words of 64 bits.
+    Any,
 }
 
 #[derive(Debug)]
@@ -23,17 +35,11 @@ pub(super) enum Words {
 }
 
 impl List {
+    pub(super) const MOST_NARROW_QUEENS: usize = 8;
+
     /// The most cells that a list of placements of this many queens can number.
     pub fn most_cells(queens: usize) -> usize {
         1 << (64 - 8 * queens.div_ceil(2)).min(16)
-    }
-
-    pub fn cells(&self) -> usize {
-        self.starts.len() - 1
-    }
-
-    pub(super) fn cell_lengths(&self) -> impl Iterator<Item = usize> {
-        self.starts.windows(2).map(|cell| (cell[1] - cell[0]) as usize)
     }
 }
 
@@ -45,13 +51,12 @@ pub(super) struct Lister {
 }
 
 impl Lister {
-    /// The list is in the words that `tally` streams, if they hold its queens.
     pub fn list(
         &mut self,
         executor: &Executor,
         (lattice, rows): (&Lattice, u32),
         column_sets: impl Iterator<Item = u32>,
-        tally: Tally,
+        order: Order,
     ) -> Stoppable<List> {
         let squares = lattice.squares(rows);
         let queens = bits::len(rows);
@@ -69,15 +74,20 @@ impl Lister {
         let Executor { vectors, cancel, .. } = *executor;
         self.search.list(vectors, (&position, &seeds), 4, cancel, &mut self.unsorted)?;
 
-        let cell_of = |word: u64| word.unbounded_shr(8 * squares.pairs() as u32) as usize;
+        let cells = seeds.len();
+        if order == Order::Any {
+            let starts = vec![0, self.unsorted.len() as u32];
+            return Ok(List { squares, words: Words::Wide(self.unsorted.clone()), starts, cells });
+        }
+        let cell_of = |word| squares.cell_of(word);
         let mut starts = vec![0; seeds.len() + 1];
         self.unsorted.iter().for_each(|&word| starts[cell_of(word) + 1] += 1);
         (1..starts.len()).for_each(|cell| starts[cell] += starts[cell - 1]);
-        let words = match tally != Tally::Sparse && queens <= Tally::MOST_NARROW_QUEENS {
+        let words = match order == Order::Narrow {
             true => Words::Narrow(sorted(&self.unsorted, &starts, cell_of)),
             false => Words::Wide(sorted(&self.unsorted, &starts, cell_of)),
         };
-        Ok(List { squares, words, starts })
+        Ok(List { squares, words, starts, cells })
     }
 }
 

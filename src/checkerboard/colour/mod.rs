@@ -10,27 +10,28 @@ mod grid;
 mod lanes;
 mod lattice;
 mod list;
-mod pages;
+mod partition;
 pub(super) mod plain;
 mod tree;
 
 #[cfg(test)]
 mod tests;
 
-pub(super) use cost::{Cells, Extent, Pairing, knob};
+use std::ops::Range;
+
+pub(super) use cost::{Cells, Extent, Pairing};
 use descent::{Descent, MOST_FORKS};
 use fearless_simd::dispatch;
 pub(super) use grid::{Chunk, Forest, Grid, Limits};
 pub(super) use lanes::Lanes;
 pub(super) use lattice::{Cell, Lattice};
-pub(super) use list::List;
+pub(super) use list::{List, Order};
 use list::{Lister, Words};
-pub(super) use pages::Pages;
 use rayon::prelude::*;
 pub(super) use tree::Tree;
 
 use super::kernel::{Deep, Dense, Hits, Sieve, Sifted, Sparse, Stream, Tables, Tallier};
-pub(super) use super::kernel::{Matrix, SATURATED, STRIP};
+pub(super) use super::kernel::{Matrix, Pages, SATURATED, STRIP};
 use crate::cancel::{Cancel, Stoppable};
 use crate::run::PerWorker;
 use crate::simd::Vectors;
@@ -46,11 +47,20 @@ pub(super) enum Tally {
 impl Tally {
     pub const ALL: [Self; 3] = [Self::Dense, Self::Deep, Self::Sparse];
 
-    /// The dense and deep tallies stream words of 32 bits.
-    const MOST_NARROW_QUEENS: usize = 8;
+    /// Whether its words hold the placements of both lattices.
+    pub fn suits(self, sliced_queens: usize, streamed_queens: usize) -> bool {
+        let fits = |order, queens| order != Order::Narrow || queens <= List::MOST_NARROW_QUEENS;
+        fits(self.slices(), sliced_queens) && fits(self.streams(), streamed_queens)
+    }
 
-    pub fn can_stream(self, queens: usize) -> bool {
-        self == Self::Sparse || queens <= Self::MOST_NARROW_QUEENS
+    /// How its streamed lists must be.
+    pub fn streams(self) -> Order {
+        if self == Self::Sparse { Order::Wide } else { Order::Narrow }
+    }
+
+    /// How the lists for its trees must be.
+    pub fn slices(self) -> Order {
+        if self == Self::Dense { Order::Narrow } else { Order::Any }
     }
 
     fn slot(self) -> usize {
@@ -65,10 +75,19 @@ impl Tally {
 pub(super) struct Executor<'a> {
     pub vectors: Vectors,
     pub cancel: &'a Cancel,
-    /// Whether other workers may help to grow a tree.
-    shares: bool,
+    help: Help,
     scratch: PerWorker<Scratch>,
     matrices: PerWorker<Matrix>,
+}
+
+/// Who helps with an executor's tasks.
+#[derive(Clone, Copy)]
+enum Help {
+    Nobody,
+    Pool,
+    /// So many workers, whose tasks are only traced.
+    #[cfg(test)]
+    Simulated(usize),
 }
 
 /// One worker's.
@@ -98,7 +117,7 @@ impl<'a> Executor<'a> {
         Self {
             vectors,
             cancel,
-            shares: false,
+            help: Help::Nobody,
             scratch: PerWorker::new(),
             matrices: PerWorker::new(),
         }
@@ -106,11 +125,21 @@ impl<'a> Executor<'a> {
 
     /// One that lets idle workers of the current pool help.
     pub fn sharing(self) -> Self {
-        Self { shares: true, ..self }
+        Self { help: Help::Pool, ..self }
+    }
+
+    #[cfg(test)]
+    pub fn simulating(self, workers: usize) -> Self {
+        Self { help: Help::Simulated(workers), ..self }
     }
 
     pub fn workers(&self) -> usize {
-        if self.shares { rayon::current_num_threads() } else { 1 }
+        match self.help {
+            Help::Nobody => 1,
+            Help::Pool => rayon::current_num_threads(),
+            #[cfg(test)]
+            Help::Simulated(workers) => workers,
+        }
     }
 
     /// Does independent tasks.
@@ -120,9 +149,11 @@ impl<'a> Executor<'a> {
         work: impl Fn(T) -> Stoppable<R> + Sync,
     ) -> Stoppable<Vec<R>> {
         let work = |task| self.cancel.check().and_then(|()| work(task));
-        match self.shares {
-            true => tasks.into_par_iter().with_max_len(1).map(work).collect(),
-            false => tasks.into_iter().map(work).collect(),
+        match self.help {
+            Help::Nobody => tasks.into_iter().map(work).collect(),
+            Help::Pool => tasks.into_par_iter().with_max_len(1).map(work).collect(),
+            #[cfg(test)]
+            Help::Simulated(_) => crate::testing::schedule::fork(tasks, work).into_iter().collect(),
         }
     }
 
@@ -132,33 +163,37 @@ impl<'a> Executor<'a> {
         lattice: &Lattice,
         rows: u32,
         column_sets: impl Iterator<Item = u32>,
-        tally: Tally,
+        order: Order,
     ) -> Stoppable<List> {
-        self.scratch.with(|scratch| scratch.lister.list(self, (lattice, rows), column_sets, tally))
+        self.scratch.with(|scratch| scratch.lister.list(self, (lattice, rows), column_sets, order))
     }
 
     /// Adds to `matrix` the pairs between the tree and the list's first `cells`.
-    pub fn count(
+    pub fn count(&self, tree: &Tree, list: (&List, usize), matrix: &mut Matrix) -> Stoppable<()> {
+        self.count_blocks((tree, 0..tree.len), list, matrix)
+    }
+
+    fn count_blocks(
         &self,
-        tree: &Tree,
+        blocks: (&Tree, Range<usize>),
         (list, cells): (&List, usize),
         matrix: &mut Matrix,
     ) -> Stoppable<()> {
         let starts = &list.starts[..=cells];
         let pairs = list.squares.pairs();
         self.scratch.with(|Scratch { tables, narrow, wide, hits, .. }| {
-            match (tree.tally, &list.words) {
+            match (blocks.0.tally, &list.words) {
                 (Tally::Dense, Words::Narrow(words)) => {
                     let stream = Stream { words, starts, pairs };
-                    self.descend(tree, (list, stream), tables, Dense(matrix), narrow)
+                    self.descend(blocks, (list, stream), tables, Dense(matrix), narrow)
                 }
                 (Tally::Deep, Words::Narrow(words)) => {
                     let stream = Stream { words, starts, pairs };
-                    self.descend(tree, (list, stream), tables, Deep(matrix), narrow)
+                    self.descend(blocks, (list, stream), tables, Deep::new(matrix), narrow)
                 }
                 (Tally::Sparse, Words::Wide(words)) => {
                     let stream = Stream { words, starts: &[0, starts[cells]], pairs };
-                    self.descend(tree, (list, stream), tables, Sparse { matrix, hits }, wide)
+                    self.descend(blocks, (list, stream), tables, Sparse { matrix, hits }, wide)
                 }
                 _ => unreachable!("a list is made for a tally that can stream it"),
             }
@@ -167,7 +202,7 @@ impl<'a> Executor<'a> {
 
     fn descend<T: Tallier>(
         &self,
-        tree: &Tree,
+        (tree, wanted): (&Tree, Range<usize>),
         (List { squares, .. }, stream): (&List, Stream<T::Word>),
         tables: &mut Tables,
         tallier: T,
@@ -176,7 +211,7 @@ impl<'a> Executor<'a> {
         let sieves = &Sieve::all(squares);
         let cancel = self.cancel;
         dispatch!(self.vectors.level, simd => {
-            let mut descent = Descent { simd, tree, squares, sieves, tables, tallier, cancel };
+            let mut descent = Descent { simd, tree, squares, sieves, tables, tallier, wanted, cancel };
             descent.descend(&tree.root, stream, &squares.all_open(), room)
         })
     }

@@ -47,20 +47,20 @@ impl Grid {
             .map(|(set, parity)| bits::members(set).map(|line| parity.on_board(line)).collect())
     }
 
-    fn list(&self, executor: &Executor, row: usize, tally: Tally) -> List {
-        executor.list(&self.lattice, self.rows[row], self.columns.iter().copied(), tally).unwrap()
+    fn list(&self, executor: &Executor, row: usize, order: Order) -> List {
+        executor.list(&self.lattice, self.rows[row], self.columns.iter().copied(), order).unwrap()
     }
 }
 
 fn count(executor: &Executor, sliced: Vec<(List, usize)>, streamed: &List, tally: Tally) -> Matrix {
-    let cells = sliced.iter().map(|(list, _)| list.starts.len() - 1).sum();
+    let cells = sliced.iter().map(|(list, _)| list.cells).sum();
     let needed = sliced.iter().map(|(list, _)| Lanes::needed(list, tally)).sum();
     let mut lanes = Lanes::with_capacity(needed, tally);
     lanes.extend(executor, sliced).unwrap();
     let mut matrix = Matrix::default();
-    matrix.reset(cells, streamed.starts.len() - 1);
+    matrix.reset(cells, streamed.cells);
     let tree = Tree::grow(executor, lanes).unwrap();
-    executor.count(&tree, (streamed, streamed.starts.len() - 1), &mut matrix).unwrap();
+    executor.count(&tree, (streamed, streamed.cells), &mut matrix).unwrap();
     matrix
 }
 
@@ -98,11 +98,18 @@ fn every_tally_agrees_with_the_definition_on_every_kernel() {
         }
 
         for vectors in Vectors::available() {
-            for tally in Tally::ALL.into_iter().filter(|tally| tally.can_stream(streamed_queens)) {
+            for tally in
+                Tally::ALL.into_iter().filter(|tally| tally.suits(sliced_queens, streamed_queens))
+            {
                 let executor = &Executor::new(vectors, cancel).sharing();
-                let lists = (0..3).map(|row| (sliced.list(executor, row, tally), 40 * row));
-                let matrix =
-                    count(executor, lists.collect(), &streamed.list(executor, 0, tally), tally);
+                let lists =
+                    (0..3).map(|row| (sliced.list(executor, row, tally.slices()), 40 * row));
+                let matrix = count(
+                    executor,
+                    lists.collect(),
+                    &streamed.list(executor, 0, tally.streams()),
+                    tally,
+                );
                 for (&(row, column), &expected) in probes.iter().zip(&expected) {
                     let found = matrix.rows_from(row)[column];
                     assert!(
@@ -126,10 +133,10 @@ fn full_counters_say_so() {
     {
         let executor = &Executor::new(vectors, cancel);
         let repeated = |grid: &Grid, times: usize| {
-            let list = grid.list(executor, 0, tally);
+            let list = grid.list(executor, 0, tally.streams());
             let words = match list.words {
-                Words::Narrow(words) => Words::Narrow(vec![words[0]; times + 16]),
-                Words::Wide(words) => Words::Wide(vec![words[0]; times + 16]),
+                Words::Narrow(words) => Words::Narrow(vec![words[0]; times + 64]),
+                Words::Wide(words) => Words::Wide(vec![words[0]; times + 64]),
             };
             List { words, starts: vec![0, times as u32], ..list }
         };

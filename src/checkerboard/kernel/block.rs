@@ -51,10 +51,19 @@ pub fn slice<S: Simd>(simd: S, lanes: &mut [u64; LANES]) {
     *lanes = bytemuck::must_cast(block);
 }
 
-#[inline(always)]
-pub fn prefetch_block<S: Simd>(simd: S, block: &Block) {
-    for plane in block {
-        prefetch(simd, plane);
+/// The planes of the next block. A large tree is in no cache, and fetching a block all at once
+/// would stall, so the tallies fetch a little at a time as they work.
+pub struct Upcoming<'a>(pub &'a [Plane]);
+
+impl Upcoming<'_> {
+    #[inline(always)]
+    pub(super) fn fetch<S: Simd, const PLANES: usize>(&mut self, simd: S) {
+        if let Some((planes, rest)) = self.0.split_first_chunk::<PLANES>() {
+            for plane in planes {
+                prefetch(simd, plane);
+            }
+            self.0 = rest;
+        }
     }
 }
 

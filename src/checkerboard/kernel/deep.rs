@@ -1,90 +1,111 @@
 //! The deep tally, for long cells: any lane holds any placement, and a pair that fits costs nothing.
 //!
 //! For one streamed cell, binary adders keep a count for each of the 512 lanes, in four planes.
-//! After 16 cells, one transposition turns the 64 planes into a word of 16 nibbles for each lane,
-//! which is added to the lane's row of the matrix.
+//! One transposition turns the 64 planes of 16 cells into a word of 16 nibbles for each lane. Two
+//! such words are added to one cache line of the lane's row in the matrix.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u16x16, u64x4, u64x8};
 
 use super::Tallier;
-use super::block::{LANES, Plane, Tables, add_bits, transpose};
+use super::block::{LANES, Plane, Tables, Upcoming, add_bits, transpose};
 use super::matrix::{Matrix, STRIP};
 use super::stream::{Stream, with_pairs};
 use crate::simd::{prefetch, vectorized};
 
-pub struct Deep<'a>(pub &'a mut Matrix);
+/// The streamed cells whose counts fill a cache line.
+const LINE: usize = 2 * STRIP;
+
+pub struct Deep<'a> {
+    matrix: &'a mut Matrix,
+    /// For each strip of a line, the four binary digits of each cell's counts.
+    digits: [[Plane; 4 * STRIP]; 2],
+    /// For each lane, the strips of the matrix before its row.
+    rows: [u32; LANES],
+}
 
 impl Tallier for Deep<'_> {
     type Word = u32;
 
     const SLOT: usize = 1;
 
-    fn add<S: Simd>(&mut self, simd: S, tables: &Tables, cells: &[u16], stream: Stream<u32>) {
-        let cells: &[u16; LANES] = cells.first_chunk().expect("every lane has a cell");
-        let streamed_cells = stream.starts.len() - 1;
-        let mut digits = [Plane::default(); 4 * STRIP];
-        for first in (0..streamed_cells).step_by(STRIP) {
-            let starts = &stream.starts[first..=streamed_cells.min(first + STRIP)];
-            if starts.len() <= STRIP {
-                digits.fill(Plane::default());
-            }
-            let mut strip = Strip { matrix: self.0, cells, first, digits: &mut digits };
-            with_pairs!(stream.pairs, PAIRS in [1, 2, 3, 4] => vectorized!(
-                simd,
-                strip.sum::<S, PAIRS>(simd, tables, stream.words, starts)
-            ));
-            vectorized!(simd, strip.add_to_matrix(simd));
-        }
-    }
-}
-
-/// The counts of a block's lanes against 16 streamed cells.
-struct Strip<'a> {
-    matrix: &'a mut Matrix,
-    cells: &'a [u16; LANES],
-    /// The first of the streamed cells.
-    first: usize,
-    digits: &'a mut [Plane; 4 * STRIP],
-}
-
-impl Strip<'_> {
-    #[inline(always)]
-    fn sum<S: Simd, const PAIRS: usize>(
+    fn add<S: Simd>(
         &mut self,
         simd: S,
         tables: &Tables,
-        words: &[u32],
-        starts: &[u32],
+        cells: &[u16],
+        stream: Stream<u32>,
+        mut next: Upcoming,
     ) {
-        for (column, cell) in starts.windows(2).enumerate() {
-            if self.first % 32 == 0 {
-                self.prefetch_rows(simd, column);
+        let strips = (self.matrix.stride / STRIP) as u32;
+        vectorized!(
+            simd,
+            for (row, &cell) in self.rows.iter_mut().zip(cells) {
+                *row = u32::from(cell) * strips;
             }
-            let mut digits = [u64x8::splat(simd, 0); 4];
-            let (quartets, rest) = words[cell[0] as usize..cell[1] as usize].as_chunks::<4>();
-            for quartet in quartets {
-                self.add_quartet::<S, PAIRS>(simd, tables, quartet, column, &mut digits);
+        );
+        let streamed_cells = stream.starts.len() - 1;
+        for first in (0..streamed_cells).step_by(LINE) {
+            let cells = LINE.min(streamed_cells - first);
+            if !cells.is_multiple_of(STRIP) {
+                self.digits[cells / STRIP].fill(Plane::default());
             }
-            // Padding the rest costs less than a second loop of unforeseeable length.
-            let after = &words[cell[1] as usize - rest.len()..][..3];
-            let mut last = [Tables::MISFIT; 4];
-            for (index, (last, &word)) in last.iter_mut().zip(after).enumerate() {
-                *last = std::hint::select_unpredictable(index < rest.len(), word, *last);
+            let line = Stream { starts: &stream.starts[first..=first + cells], ..stream };
+            with_pairs!(stream.pairs, PAIRS in [1, 2, 3, 4] => vectorized!(
+                simd,
+                self.sum_line::<S, PAIRS>(simd, tables, line, first, &mut next)
+            ));
+            match cells > STRIP {
+                true => vectorized!(simd, self.add_line::<S, 2>(simd, first)),
+                false => vectorized!(simd, self.add_line::<S, 1>(simd, first)),
             }
-            self.add_quartet::<S, PAIRS>(simd, tables, &last, column, &mut digits);
-
-            let planes = &mut self.digits[4 * nibble_of(column % STRIP)..][..4];
-            planes.iter_mut().zip(digits).for_each(|(plane, digit)| plane.0 = *digit);
         }
     }
+}
 
-    /// The matrix is larger than the near caches, so each cell fetches its share of the rows.
+impl<'a> Deep<'a> {
+    pub fn new(matrix: &'a mut Matrix) -> Self {
+        Self { matrix, digits: [[Plane::default(); 4 * STRIP]; 2], rows: [0; LANES] }
+    }
+
+    /// Counts the cells of `line`, the first of which has that column of the matrix.
     #[inline(always)]
-    fn prefetch_rows<S: Simd>(&self, simd: S, column: usize) {
-        let counts = self.matrix.rows_from(0).as_ptr().wrapping_add(self.first);
-        for &cell in &self.cells.as_chunks::<{ LANES / STRIP }>().0[column % STRIP] {
-            prefetch(simd, counts.wrapping_add(usize::from(cell) * self.matrix.stride));
+    fn sum_line<S: Simd, const PAIRS: usize>(
+        &mut self,
+        simd: S,
+        tables: &Tables,
+        line: Stream<u32>,
+        first: usize,
+        next: &mut Upcoming,
+    ) {
+        let matrix = self.matrix.rows_from(0).as_ptr().wrapping_add(first).cast::<[u16; STRIP]>();
+        for (index, cell) in (0..LINE).zip(line.starts.windows(2)) {
+            // The matrix is larger than the near caches, so each cell fetches its share of the rows.
+            next.fetch::<S, 2>(simd);
+            for &row in &self.rows.as_chunks::<{ LANES / LINE }>().0[index] {
+                prefetch(simd, matrix.wrapping_add(row as usize));
+            }
+
+            let mut digits = [u64x8::splat(simd, 0); 4];
+            let length = (cell[1] - cell[0]) as usize;
+            let whole = length.saturating_sub(1) / 4;
+            let words = &line.words[cell[0] as usize..][..4 * whole + 4];
+            let (last, quartets) = words.as_chunks::<4>().0.split_last().expect("there is one");
+            for quartet in quartets {
+                self.add_quartet::<S, PAIRS>(simd, tables, quartet, first + index, &mut digits);
+            }
+            // Padding the last costs less than a second loop of unforeseeable length.
+            let padded = std::array::from_fn(|word| {
+                std::hint::select_unpredictable(
+                    4 * whole + word < length,
+                    last[word],
+                    Tables::MISFIT,
+                )
+            });
+            self.add_quartet::<S, PAIRS>(simd, tables, &padded, first + index, &mut digits);
+
+            let planes = &mut self.digits[index / STRIP][4 * nibble_of(index % STRIP)..][..4];
+            planes.iter_mut().zip(digits).for_each(|(plane, digit)| plane.0 = *digit);
         }
     }
 
@@ -109,30 +130,47 @@ impl Strip<'_> {
         *eights ^= to_eights;
         if !is_zero(sixteens) {
             rarely();
-            for (cells, mut lanes) in self.cells.as_chunks::<64>().0.iter().zip(*sixteens) {
-                while lanes != 0 {
-                    self.matrix.add(
-                        cells[lanes.trailing_zeros() as usize],
-                        self.first + column,
-                        16,
-                    );
-                    lanes &= lanes - 1;
-                }
-            }
+            self.add_sixteens(*sixteens, column);
+        }
+    }
+
+    /// Inlined, since a call would cost the loop around it its registers.
+    #[inline(always)]
+    fn add_sixteens(&mut self, mut lanes: [u64; 8], column: usize) {
+        let counts = self.matrix.counts_mut();
+        let mut words =
+            (0..8).fold(0u32, |words, word| words | u32::from(lanes[word] != 0) << word);
+        while words != 0 {
+            let word = words.trailing_zeros() as usize % 8;
+            let lane = 64 * word + lanes[word].trailing_zeros() as usize % 64;
+            let count = &mut counts[STRIP * self.rows[lane] as usize + column];
+            *count = count.saturating_add(16);
+            lanes[word] &= lanes[word] - 1;
+            words ^= u32::from(lanes[word] == 0) << word;
         }
     }
 
     #[inline(always)]
-    fn add_to_matrix<S: Simd>(&mut self, simd: S) {
-        transpose(simd, self.digits);
-        let strips_per_row = self.matrix.stride / STRIP;
-        let strips = self.matrix.counts_mut()[self.first..].as_chunks_mut::<STRIP>().0;
+    fn add_line<S: Simd, const STRIPS: usize>(&mut self, simd: S, first: usize) {
+        for digits in &mut self.digits[..STRIPS] {
+            transpose(simd, digits);
+        }
+        let strips = self.matrix.counts_mut()[first..].as_chunks_mut::<STRIP>().0;
+        let last_line = strips.len().checked_sub(STRIPS).expect("the matrix has a row");
         let shifts = u64x4::load_array(simd, [0, 4, 8, 12]);
-        for (bit, nibbles) in self.digits.iter().enumerate() {
-            for (word, &nibbles) in nibbles.0.iter().enumerate() {
-                let sums = (u64x4::splat(simd, nibbles) >> shifts).bitcast::<u16x16<S>>() & 15;
-                let strip = &mut strips[usize::from(self.cells[64 * word + bit]) * strips_per_row];
-                *strip = *u16x16::load_array_ref(simd, strip).saturating_add(sums);
+        for (word, rows) in self.rows.as_chunks::<64>().0.iter().enumerate() {
+            for (first_bit, &rows) in (0..64).step_by(8).zip(rows.as_chunks::<8>().0) {
+                // All eight rows are found before any is written: see `sift::ABREAST`.
+                for (bit, row) in (first_bit..).zip(rows) {
+                    assert!(row as usize <= last_line);
+                    for (strip, digits) in
+                        strips[row as usize..][..STRIPS].iter_mut().zip(&self.digits)
+                    {
+                        let nibbles = u64x4::splat(simd, digits[bit % 64].0[word]) >> shifts;
+                        *strip = *u16x16::load_array_ref(simd, strip)
+                            .saturating_add(nibbles.bitcast::<u16x16<S>>() & 15);
+                    }
+                }
             }
         }
     }

@@ -8,7 +8,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u8x64, u64x2, u64x8};
 
 use super::Tallier;
-use super::block::{LANES, Plane, Tables, add_bits};
+use super::block::{LANES, Plane, Tables, Upcoming, add_bits};
 use super::matrix::{Matrix, SATURATED, STRIP};
 use super::stream::{Stream, with_pairs};
 use crate::simd::{counts_bits_natively, transposed, vectorized};
@@ -22,7 +22,14 @@ impl Tallier for Dense<'_> {
 
     const SLOT: usize = 8;
 
-    fn add<S: Simd>(&mut self, simd: S, tables: &Tables, cells: &[u16], stream: Stream<u32>) {
+    fn add<S: Simd>(
+        &mut self,
+        simd: S,
+        tables: &Tables,
+        cells: &[u16],
+        stream: Stream<u32>,
+        mut next: Upcoming,
+    ) {
         let slots = cells.first_chunk().expect("every slot has a cell");
         let streamed_cells = stream.starts.len() - 1;
         let mut sums = [Plane::default(); STRIP];
@@ -33,7 +40,10 @@ impl Tallier for Dense<'_> {
                 simd,
                 sum_strip::<S, PAIRS>(simd, tables, stream.words, starts, &mut sums)
             ));
-            vectorized!(simd, add_strip(simd, &sums, slots, first, self.0));
+            vectorized!(simd, {
+                next.fetch::<S, 16>(simd);
+                add_strip(simd, &sums, slots, first, self.0);
+            });
             if is_saturated {
                 mark_saturated(&sums, slots, first, self.0);
             }

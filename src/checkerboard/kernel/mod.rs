@@ -4,15 +4,17 @@ mod block;
 mod deep;
 mod dense;
 mod matrix;
+mod pages;
 mod sift;
 mod sparse;
 mod stream;
 
-pub(super) use block::{Block, LANES, Tables, VACANT, prefetch_block, slice};
+pub(super) use block::{Block, LANES, Tables, Upcoming, VACANT, slice};
 pub(super) use deep::Deep;
 pub(super) use dense::Dense;
 use fearless_simd::prelude::*;
 pub(super) use matrix::{Matrix, SATURATED, STRIP};
+pub(super) use pages::Pages;
 pub(super) use sift::{Sieve, Sifted};
 pub(super) use sparse::{Hits, Sparse};
 pub(super) use stream::{Open, SLACK, Squares, Stream, Word};
@@ -26,5 +28,12 @@ pub(super) trait Tallier {
     const SLOT: usize;
 
     /// Adds the pairs between `stream` and the block in `tables`, whose slots are of `cells`.
-    fn add<S: Simd>(&mut self, simd: S, tables: &Tables, cells: &[u16], stream: Stream<Self::Word>);
+    fn add<S: Simd>(
+        &mut self,
+        simd: S,
+        tables: &Tables,
+        cells: &[u16],
+        stream: Stream<Self::Word>,
+        next: Upcoming,
+    );
 }

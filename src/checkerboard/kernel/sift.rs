@@ -8,6 +8,10 @@ use crate::simd::packed;
 /// The low bit of every nibble.
 const NIBBLES: u64 = 0x1111_1111_1111_1111;
 
+/// Vectors that are all tested before any is stored. Where speculative store bypass is off, as on
+/// many hosts, a load waits for the address of every earlier store.
+const ABREAST: usize = 8;
+
 /// Spots the placements that take one diagonal: those with a nibble equal to the sieve's.
 #[derive(Clone, Copy)]
 pub struct Sieve {
@@ -24,8 +28,8 @@ pub struct Sieve {
 pub struct Sifted<W> {
     words: Vec<W>,
     starts: Vec<u32>,
-    /// For each vector of the stream above, how many were kept before it, and which of its own.
-    kept: Vec<[u32; 2]>,
+    /// For each group of the stream above, how many were kept before it, and which of its own.
+    kept: Vec<(u32, u64)>,
 }
 
 impl Sieve {
@@ -58,34 +62,46 @@ impl Sieve {
         to: &'a mut Sifted<W>,
     ) -> Stream<'a, W> {
         let width = W::Vector::<S>::LEN;
-        let vectors = from.len() / width + 1;
-        if to.words.len() < vectors * width + SLACK {
+        // A group's mask fills at most a word.
+        let group = (ABREAST * width).min(64);
+        let groups = from.len() / group + 1;
+        if to.words.len() < groups * group + SLACK {
             // Fresh pages cost no memory until they are written, and half never will be.
-            to.words = bytemuck::zeroed_vec((vectors * width + SLACK).next_power_of_two());
-            to.kept = bytemuck::zeroed_vec(to.words.len() / width);
+            to.words = bytemuck::zeroed_vec((groups * group + SLACK).next_power_of_two());
+            to.kept = vec![(0, 0); to.words.len() / group];
         }
         let columns = W::Vector::<S>::splat(simd, W::truncated(self.columns));
         let missed = W::Vector::<S>::splat(simd, W::truncated(self.missed));
         let ones = W::Vector::<S>::splat(simd, W::truncated(NIBBLES));
 
         let words = &mut to.words[..];
-        let mut kept = 0u32;
-        let placements = from.words[..vectors * width].chunks_exact(width);
-        for (placements, record) in placements.zip(&mut to.kept) {
-            let placements = W::Vector::<S>::from_slice(simd, placements);
-            // Subtracting one from each nibble borrows if, and only if, some nibble is zero.
-            let difference = (placements ^ columns) | missed;
-            let passes = ((difference - ones) & !difference & ones << 3).simd_eq(W::default());
-            let [passed] = packed(simd, [placements], passes);
-            passed.store_slice(&mut words[kept as usize..kept as usize + width]);
-            *record = [kept, passes.to_bitmask() as u32];
-            kept += record[1].count_ones();
+        let mut kept = 0;
+        for (placements, record) in
+            from.words[..groups * group].chunks_exact(group).zip(&mut to.kept)
+        {
+            let mut passed = [ones; ABREAST];
+            let mut mask = 0;
+            for (index, placements) in placements.chunks_exact(width).enumerate() {
+                let placements = W::Vector::<S>::from_slice(simd, placements);
+                // Subtracting one from each nibble borrows if, and only if, some nibble is zero.
+                let difference = (placements ^ columns) | missed;
+                let passes = ((difference - ones) & !difference & ones << 3).simd_eq(W::default());
+                [passed[index]] = packed(simd, [placements], passes);
+                mask |= passes.to_bitmask() << (index * width);
+            }
+            *record = (kept as u32, mask);
+            let room = &mut words[kept..kept + 2 * group];
+            for (index, passed) in passed.iter().enumerate().take(group / width) {
+                let at = (mask & !(u64::MAX << (index * width))).count_ones() as usize % group;
+                passed.store_slice(&mut room[at..at + width]);
+            }
+            kept += mask.count_ones() as usize;
         }
 
         to.starts.resize(from.starts.len(), 0);
         for (sifted, &start) in to.starts.iter_mut().zip(from.starts) {
-            let [before, own] = to.kept[start as usize / width];
-            *sifted = before + (own & !(u32::MAX << (start as usize % width))).count_ones();
+            let (before, mask) = to.kept[start as usize / group];
+            *sifted = before + (mask & !(u64::MAX << (start as usize % group))).count_ones();
         }
         Stream { words, starts: &to.starts, pairs: from.pairs }
     }

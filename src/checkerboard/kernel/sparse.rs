@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
 use super::Tallier;
-use super::block::{LANES, Plane, Tables};
+use super::block::{LANES, Plane, Tables, Upcoming};
 use super::matrix::Matrix;
 use super::stream::{Stream, with_pairs};
 use crate::simd::{prefetch, vectorized};
@@ -30,7 +30,14 @@ impl Tallier for Sparse<'_> {
 
     const SLOT: usize = 1;
 
-    fn add<S: Simd>(&mut self, simd: S, tables: &Tables, cells: &[u16], stream: Stream<u64>) {
+    fn add<S: Simd>(
+        &mut self,
+        simd: S,
+        tables: &Tables,
+        cells: &[u16],
+        stream: Stream<u64>,
+        mut next: Upcoming,
+    ) {
         let cells: &[u16; LANES] = cells.first_chunk().expect("every lane has a cell");
         vectorized!(simd, cells.iter().step_by(32).for_each(|line| prefetch(simd, line)));
         let Self { matrix, hits } = self;
@@ -39,7 +46,10 @@ impl Tallier for Sparse<'_> {
                 simd,
                 hits.test::<S, PAIRS>(simd, tables, batch)
             ));
-            let live = vectorized!(simd, hits.list_live(batch.len()));
+            let live = vectorized!(simd, {
+                next.fetch::<S, 16>(simd);
+                hits.list_live(batch.len())
+            });
             vectorized!(simd, hits.pick(simd, live, cells, matrix));
         }
     }
@@ -61,6 +71,8 @@ pub struct Hits {
     columns: [u32; BATCH],
     /// The numbers of the words that have hits.
     live: [u16; WORDS + HANDFUL],
+    /// The hits that each of them has left.
+    words: [u64; WORDS],
     /// The places in the matrix of the hits that wait to be added.
     places: [u32; WORDS],
     waiting: usize,
@@ -73,6 +85,7 @@ impl Default for Hits {
             summaries: Default::default(),
             columns: [0; BATCH],
             live: [0; WORDS + HANDFUL],
+            words: [0; WORDS],
             places: [0; WORDS],
             waiting: 0,
         }
@@ -124,27 +137,42 @@ impl Hits {
 
     /// Notes the place of every hit. The matrix is larger than the near caches, so hits wait
     /// while their lines are fetched.
+    ///
+    /// Each round takes the lowest hit of every live word, with no branch on how many it has, and
+    /// no store to an address that it has yet to load: see `sift::ABREAST`.
     #[inline(always)]
     fn pick<S: Simd>(&mut self, simd: S, mut live: usize, cells: &[u16; LANES], to: &mut Matrix) {
         let stride = to.stride as u32;
         let counts = to.counts_mut();
         self.add_waiting(counts);
-        // Each round takes the lowest hit of every live word, with no branch on how many it has.
+        let planes: &[u64; WORDS] = bytemuck::must_cast_ref(&self.planes);
+        for (word, &number) in self.words.iter_mut().zip(&self.live).take(live) {
+            *word = planes[usize::from(number) % WORDS];
+        }
         while live > 0 {
             if self.waiting + live > WORDS {
                 self.add_waiting(counts);
             }
-            let words: &mut [u64; WORDS] = bytemuck::must_cast_mut(&mut self.planes);
             let mut still_live = 0;
-            for (at, place) in (0..WORDS).zip(&mut self.places[self.waiting..][..live]) {
-                let number = usize::from(self.live[at]) % WORDS;
-                let word = words[number];
-                let lane = (number * 64 + word.trailing_zeros() as usize) % LANES;
-                *place = u32::from(cells[lane]) * stride + self.columns[number / 8];
-                prefetch(simd, counts.as_ptr().wrapping_add(*place as usize));
-                words[number] = word & word.wrapping_sub(1);
-                self.live[still_live % WORDS] = number as u16;
-                still_live += usize::from(words[number] != 0);
+            for first in (0..live).step_by(64) {
+                let mut have_more = 0u64;
+                for at in first..live.min(first + 64).min(WORDS) {
+                    let number = usize::from(self.live[at]) % WORDS;
+                    let word = self.words[at];
+                    let lane = (number * 64 + word.trailing_zeros() as usize) % LANES;
+                    let place = u32::from(cells[lane]) * stride + self.columns[number / 8];
+                    prefetch(simd, counts.as_ptr().wrapping_add(place as usize));
+                    self.places[(self.waiting + at) % WORDS] = place;
+                    have_more |= u64::from(word & word.wrapping_sub(1) != 0) << (at % 64);
+                }
+                while have_more != 0 {
+                    let at = (first + have_more.trailing_zeros() as usize) % WORDS;
+                    self.words[still_live % WORDS] =
+                        self.words[at] & self.words[at].wrapping_sub(1);
+                    self.live[still_live % WORDS] = self.live[at];
+                    still_live += 1;
+                    have_more &= have_more - 1;
+                }
             }
             self.waiting += live;
             live = still_live;
@@ -153,9 +181,13 @@ impl Hits {
 
     #[inline(always)]
     fn add_waiting(&mut self, counts: &mut [u16]) {
-        for &place in &self.places[..std::mem::take(&mut self.waiting)] {
-            let count = &mut counts[place as usize];
-            *count = count.saturating_add(1);
+        let (handfuls, rest) =
+            self.places[..std::mem::take(&mut self.waiting)].as_chunks::<HANDFUL>();
+        let mut add =
+            |place: u32| counts[place as usize] = counts[place as usize].saturating_add(1);
+        for &handful in handfuls {
+            handful.into_iter().for_each(&mut add);
         }
+        rest.iter().copied().for_each(add);
     }
 }

@@ -10,7 +10,7 @@ use fearless_simd::prelude::*;
 use crate::bits;
 
 /// Words past a stream's end that may be read, so that its last vector needs no special case.
-pub const SLACK: usize = 16;
+pub const SLACK: usize = 64;
 
 /// For each nibble, a set of the columns that it may still name.
 pub type Open = [u16; 16];
@@ -77,15 +77,10 @@ impl Squares {
         std::array::from_fn(|nibble| if nibble < self.diagonals.len() { row } else { 1 })
     }
 
-    /// For each byte, the diagonals that each of its values takes.
-    pub fn taken_by_byte(&self) -> Vec<[u64; 256]> {
-        let taken = |nibble: usize, column: usize| {
-            self.diagonals.get(nibble).map_or(0, |row| 1u64 << row[column][0] | 1 << row[column][1])
-        };
-        let table = |pair: usize| {
-            std::array::from_fn(|byte| taken(2 * pair, byte % 16) | taken(2 * pair + 1, byte / 16))
-        };
-        (0..self.pairs()).map(table).collect()
+    /// The cell that a placement of 64 bits names.
+    #[inline(always)]
+    pub fn cell_of(&self, word: u64) -> usize {
+        word.unbounded_shr(8 * self.pairs() as u32) as usize
     }
 }
 

@@ -69,7 +69,10 @@ impl<'a> Band<'a> {
             let list = |(index, pivot): (usize, &Set)| {
                 let columns = admitted(cells, pivot).iter().map(|set| set.of(colour));
                 let lattice = &lattices.odd_rows[colour];
-                Ok((executor.list(lattice, pivot.of(colour), columns, tally)?, index * cells.len()))
+                Ok((
+                    executor.list(lattice, pivot.of(colour), columns, tally.slices())?,
+                    index * cells.len(),
+                ))
             };
             let lists: Vec<_> =
                 self.pivots.iter().enumerate().map(list).collect::<Stoppable<_>>()?;
@@ -85,7 +88,12 @@ impl<'a> Band<'a> {
         ByColour::try_from_fn(|colour| {
             let lattice = &context.lattices.even_rows[colour];
             let columns = self.tile.streamed_cells(colour).iter().map(|set| set.of(colour));
-            context.executor.list(lattice, even_rows.of(colour), columns, self.tallies[colour])
+            context.executor.list(
+                lattice,
+                even_rows.of(colour),
+                columns,
+                self.tallies[colour].streams(),
+            )
         })
     }
 

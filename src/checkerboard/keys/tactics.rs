@@ -37,10 +37,18 @@ impl Profile {
     pub fn new(lattices: &Lattices, class: &Class) -> Self {
         let size = class.queens.black + class.queens.white;
         let mut random = Rand64::new(0);
+        // Small boards need next to no memory or time, and should not wait for a good guess.
+        let probes = if size < 16 {
+            4
+        } else if size < 18 {
+            48
+        } else {
+            16 * size
+        };
         let columns = ByColour { black: &class.even_columns, white: &class.odd_columns };
         let pairings = ByColour::from_fn(|colour| {
             let mut sample = |lattice: &Lattice, rows: &[Set], columns: &[Set]| {
-                Cells::sample(size, || {
+                Cells::sample(probes, || {
                     let [rows, columns] =
                         [rows, columns].map(|sets| pick(sets, &mut random).of(colour));
                     let cell = lattice.cell(rows, columns);
@@ -95,7 +103,9 @@ impl Profile {
 
     /// The bytes that some of a tile's pivots take once sliced: a word and a cell for each lane.
     pub fn sliced_bytes(&self, tile: &Tile, pivots: usize) -> u64 {
-        (MARGIN * 10.0 * self.lanes_per_pivot(tile) * pivots as f64) as u64
+        // A budget that was ever accepted must stay so, which leaves smaller boards less margin.
+        let per_lane = MARGIN * (self.pairings.black.size as f64 / 4.0 + 2.3).min(10.0);
+        (per_lane * self.lanes_per_pivot(tile) * pivots as f64) as u64
     }
 
     /// The bytes that a worker takes for each of its two tasks, with a band of this many pivots.

@@ -4,18 +4,28 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Mutex;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u16x16};
+
 use super::shapes::{Case, Sets, Shapes};
 use super::tactics::ColourTactics;
 use crate::bits;
 use crate::cancel::Stoppable;
-use crate::checkerboard::colour::{Chunk, Executor, Forest, Grid, Lattice, Matrix, Pages, plain};
+use crate::checkerboard::colour::{
+    Cell, Chunk, Executor, Forest, Grid, Lattice, Matrix, Pages, SATURATED, STRIP, plain,
+};
+
+/// With so many, little time is lost in waiting for the last.
+const TASKS_PER_WORKER: usize = 8;
 
 /// A row for each shape of the rows, and a column for each shape of the columns.
 pub(super) struct Counts {
     pub rows: Shapes,
     pub columns: Shapes,
+    /// Rows with a strip to spare, and then one of zeros.
     small: Pages<u16>,
-    /// By row and column, the counts that reached the ceiling, counted again.
+    stride: usize,
+    /// By row and column, the counts that are [`SATURATED`] there, counted again.
     large: BTreeMap<[usize; 2], u64>,
 }
 
@@ -76,34 +86,40 @@ impl Counts {
         tactics: &ColourTactics,
         ceiling: u16,
     ) -> Stoppable<Self> {
-        let mut small = Pages::new(shapes[0].len() * shapes[1].len());
-        let rows = small.chunks_mut(shapes[1].len()).map(Mutex::new).collect();
+        let stride = shapes[1].len().next_multiple_of(STRIP) + STRIP;
+        let mut small = Pages::new((shapes[0].len() + 1) * stride);
+        let rows = small.chunks_mut(stride).map(Mutex::new).collect();
         let writer = Writer { executor, rows, large: Mutex::default(), ceiling };
         for quarter in Quarter::all(size, &shapes) {
             let mut forest = Forest::new(quarter.sliced(), tactics.limits);
             let streamed = quarter.streamed();
             while let Some((tree, cells)) = forest.next_tree(executor)? {
-                executor.each(streamed.chunks(tactics.limits.streamed_chunk), |chunk| {
-                    let write = |matrix: &Matrix| writer.write(&quarter, &cells, &chunk, matrix);
-                    streamed.stream(executor, &chunk, (&tree, cells.len()), write)
+                let chunks = streamed.chunks(tactics.limits.streamed_chunk);
+                let parts = (TASKS_PER_WORKER * executor.workers()).div_ceil(chunks.len());
+                executor.each(chunks, |chunk| {
+                    let add = |matrix: &Matrix| writer.add(&quarter, &cells, &chunk, matrix);
+                    streamed.stream(executor, &chunk, (&tree, cells.len()), parts, add)
                 })?;
             }
         }
         let large = writer.large.into_inner().expect("a worker panicked");
         let [rows, columns] = shapes;
-        Ok(Self { rows, columns, small, large })
+        Ok(Self { rows, columns, small, stride, large })
     }
 
-    /// A row, unless some count in it is too large for 16 bits.
-    pub fn small_row(&self, row: usize) -> Option<&[u16]> {
-        let width = self.columns.len();
-        let has_large = self.large.range([row, 0]..[row + 1, 0]).next().is_some();
-        (!has_large).then(|| &self.small[row * width..][..width])
+    pub fn row(&self, row: usize) -> &[u16] {
+        &self.small[row * self.stride..][..self.stride]
+    }
+
+    pub fn zeros(&self) -> &[u16] {
+        self.row(self.rows.len())
     }
 
     pub fn get(&self, row: usize, column: usize) -> u64 {
-        let small = self.small[row * self.columns.len() + column];
-        self.large.get(&[row, column]).copied().unwrap_or(small.into())
+        match self.row(row)[column] {
+            SATURATED => self.large[&[row, column]],
+            count => count.into(),
+        }
     }
 }
 
@@ -116,8 +132,8 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    /// `matrix` has the counts of the sliced `cells` against the streamed `chunk`.
-    fn write(
+    /// `matrix` has counts of the sliced `cells` against the streamed `chunk`.
+    fn add(
         &self,
         quarter: &Quarter,
         cells: &Range<usize>,
@@ -130,26 +146,45 @@ impl Writer<'_> {
             let row = quarter.rows.shape(sliced_row, chunk.row);
             let mut to = self.rows[row].lock().expect("a worker panicked");
             let first = sliced_row * width;
-            for cell in cells.start.max(first)..cells.end.min(first + width) {
-                let counts = &matrix.rows_from(cell - cells.start)[..chunk.columns.len()];
-                let start = quarter.columns.shape(cell - first, chunk.columns.start);
-                to[start..][..counts.len()].copy_from_slice(counts);
-                if !counts.iter().fold(false, |any, &count| any | (count >= self.ceiling)) {
-                    continue;
+            let columns = cells.start.max(first) - first..cells.end.min(first + width) - first;
+            let start = |column| quarter.columns.shape(column, chunk.columns.start);
+            // A row of the matrix ends in zeros, so whole strips can be added.
+            let length = chunk.columns.len().next_multiple_of(STRIP);
+            let peak = dispatch!(self.executor.vectors.level, simd => {
+                let mut peak = u16x16::splat(simd, 0);
+                for column in columns.clone() {
+                    let counts = matrix.rows_from(first + column - cells.start)[..length].as_chunks().0;
+                    for (sums, counts) in to[start(column)..][..length].as_chunks_mut().0.iter_mut().zip(counts) {
+                        let sum = u16x16::load_array_ref(simd, sums).saturating_add(u16x16::load_array_ref(simd, counts));
+                        peak = peak.max(sum);
+                        *sums = *sum;
+                    }
                 }
-                for (index, _) in
-                    counts.iter().enumerate().filter(|&(_, &count)| count >= self.ceiling)
-                {
-                    let one = sliced.cell(sliced_row, cell - first);
-                    let other = quarter.streamed().cell(chunk.row, chunk.columns.start + index);
-                    let count = plain::count(one, other, self.executor.cancel)?;
-                    self.large
-                        .lock()
-                        .expect("a worker panicked")
-                        .insert([row, start + index], count);
+                peak.reduce_max()
+            });
+            for column in columns.filter(|_| peak >= self.ceiling) {
+                for (place, streamed) in (start(column)..).zip(chunk.columns.clone()) {
+                    if to[place] >= self.ceiling {
+                        to[place] = SATURATED;
+                        self.recount(
+                            [row, place],
+                            sliced.cell(sliced_row, column),
+                            quarter.streamed().cell(chunk.row, streamed),
+                        )?;
+                    }
                 }
             }
         }
+        Ok(())
+    }
+
+    fn recount(&self, place: [usize; 2], sliced: Cell, streamed: Cell) -> Stoppable<()> {
+        let large = || self.large.lock().expect("a worker panicked");
+        if large().contains_key(&place) {
+            return Ok(());
+        }
+        let count = plain::count(sliced, streamed, self.executor.cancel)?;
+        large().insert(place, count);
         Ok(())
     }
 }

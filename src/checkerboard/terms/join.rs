@@ -1,22 +1,32 @@
-//! The last step: a term is the sum of black × white over its layouts.
+//! The last step: a term is the sum of black × white over its keys.
+//!
+//! A key is a layout of the rows with one of the columns. Its two counts lie far apart, in no
+//! order that vectors could follow along a row. But all layouts of the rows go through the columns
+//! alike. So sixteen rows of counts are turned on their side, and then multiplied abreast.
 
-use std::sync::Mutex;
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u16x8, u16x16, u32x8, u64x4};
 
 use super::counts::Counts;
 use super::shapes::{Layout, Shapes};
 use super::tile::Tile;
-use crate::board::ByColour;
+use super::tiling::parts;
+use crate::board::{ByColour, Colour};
 use crate::cancel::Stoppable;
-use crate::checkerboard::colour::Executor;
+use crate::checkerboard::colour::{Executor, STRIP};
 use crate::plan::checkerboard_2::Necklace;
+use crate::simd::{load, prefetch, transposed, vectorized};
 
-/// Layouts of the rows that go through those of the columns together.
-const ABREAST: usize = 4;
-/// Layouts of the rows in one task.
-const TASK: usize = 8 * ABREAST;
+/// The most Cs, and Ds, whose terms are joined together. Their turned counts stay in the L2 cache.
+const NEIGHBOURS: usize = 7;
+
+/// The counts are in no cache, so they are fetched this many strips before they are turned.
+const AHEAD: usize = 6;
 
 /// A layout, as the number of each colour's shape.
-type Key = ByColour<u32>;
+type Shaped = ByColour<u32>;
 
 /// Each term's value, by B, then C, then D.
 pub(super) fn values(
@@ -25,94 +35,157 @@ pub(super) fn values(
     counts: &ByColour<Counts>,
 ) -> Stoppable<Vec<u128>> {
     let row_shapes = ByColour::from_fn(|colour| &counts[colour].rows);
-    let column_shapes = ByColour::from_fn(|colour| &counts[colour].columns);
-    let rows: Vec<_> =
-        tile.bs.iter().map(|&b| keys(tile.size(), [tile.a, b], row_shapes)).collect();
-    let columns = executor.each(tile.cs.clone(), |c| {
-        Ok(tile.ds.iter().map(|&d| keys(tile.size(), [c, d], column_shapes)).collect::<Vec<_>>())
-    })?;
-    let columns: Vec<&[Key]> = columns.iter().flatten().map(Vec::as_slice).collect();
-
-    let mut values = vec![0; rows.len() * columns.len()];
-    let values_by_b: Vec<_> = values.chunks_mut(columns.len()).map(Mutex::new).collect();
-    let tasks = rows
-        .iter()
-        .zip(&values_by_b)
-        .flat_map(|(rows, values)| rows.chunks(TASK).map(move |rows| (rows, values)));
-    executor.each(tasks.collect(), |(rows, values)| {
-        let mut sums = vec![0; columns.len()];
-        for rows in rows.chunks(ABREAST) {
+    let rows: Vec<_> = tile.bs.iter().map(|&b| shaped(tile, [tile.a, b], row_shapes)).collect();
+    let with_ds =
+        |cs: Range<usize>| parts(0..tile.ds.len(), NEIGHBOURS).map(move |ds| (cs.clone(), ds));
+    let tasks = parts(0..tile.cs.len(), NEIGHBOURS).flat_map(with_ds).collect();
+    let found = executor.each(tasks, |(cs, ds)| {
+        let places: Vec<_> = cs.flat_map(|c| ds.clone().map(move |d| (c, d))).collect();
+        let mut columns = Columns::new(tile, &places, counts);
+        let values_with = |rows: &Vec<Shaped>| {
             executor.cancel.check()?;
-            match small_rows(counts, rows) {
-                Some(rows) => add_small(rows, &columns, &mut sums),
-                None => add_any(counts, rows, &columns, &mut sums),
+            Ok(dispatch!(executor.vectors.level, simd => columns.values(simd, rows)))
+        };
+        Ok((rows.iter().map(values_with).collect::<Stoppable<Vec<_>>>()?, places))
+    })?;
+
+    let mut values = vec![0; tile.bs.len() * tile.cs.len() * tile.ds.len()];
+    for (by_b, places) in found {
+        for (b, found) in by_b.into_iter().enumerate() {
+            for (&(c, d), value) in places.iter().zip(found) {
+                values[(b * tile.cs.len() + c) * tile.ds.len() + d] = value;
             }
         }
-        let mut values = values.lock().expect("a worker panicked");
-        values.iter_mut().zip(sums).for_each(|(value, sum)| *value += sum);
-        Ok(())
-    })?;
-    drop(values_by_b);
+    }
     Ok(values)
 }
 
-fn keys(size: usize, necklaces: [Necklace; 2], shapes: ByColour<&Shapes>) -> Vec<Key> {
-    let key = |layout: Layout| Key {
+fn shaped(tile: &Tile, necklaces: [Necklace; 2], shapes: ByColour<&Shapes>) -> Vec<Shaped> {
+    let shaped = |layout: Layout| Shaped {
         black: shapes.black.of(layout) as u32,
-        white: shapes.white.of(layout.rest(size)) as u32,
+        white: shapes.white.of(layout.rest(tile.size())) as u32,
     };
-    let mut keys = Vec::with_capacity(Layout::count(necklaces));
-    keys.extend(Layout::all(necklaces).map(key));
-    keys
+    Layout::all(necklaces).map(shaped).collect()
 }
 
-/// The rows of counts, if they are all small. The last is repeated to make up the number.
-fn small_rows<'a>(
+/// The columns of some terms.
+struct Columns<'a> {
     counts: &'a ByColour<Counts>,
-    keys: &[Key],
-) -> Option<(ByColour<[&'a [u16]; ABREAST]>, usize)> {
-    let rows = ByColour::try_from_fn(|colour| {
-        let mut rows = [&[][..]; ABREAST];
-        for (index, row) in rows.iter_mut().enumerate() {
-            *row = counts[colour]
-                .small_row(keys[index.min(keys.len() - 1)][colour] as usize)
-                .ok_or(())?;
-        }
-        Ok::<_, ()>(rows)
-    });
-    Some((rows.ok()?, keys.len()))
+    /// For each term, its layouts as places in `turned`.
+    terms: Vec<Vec<Shaped>>,
+    turned: ByColour<Turned>,
 }
 
-/// A term has at most 2^9 layouts of the columns, so products of 32 bits add up within 64.
-fn add_small(
-    (rows, used): (ByColour<[&[u16]; ABREAST]>, usize),
-    columns: &[&[Key]],
-    sums: &mut [u128],
-) {
-    // With one length for all, one check of bounds serves all.
-    let black = rows.black.map(|row| &row[..rows.black[0].len()]);
-    let white = rows.white.map(|row| &row[..rows.white[0].len()]);
-    for (keys, sum) in columns.iter().zip(sums) {
-        let mut products = [0u64; ABREAST];
-        for key in *keys {
-            for row in 0..ABREAST {
-                products[row] += u64::from(black[row][key.black as usize])
-                    * u64::from(white[row][key.white as usize]);
+/// Sixteen rows of one colour's counts, on their side.
+struct Turned {
+    /// The first column of each strip of columns that the terms use.
+    strips: Vec<usize>,
+    counts: Vec<[u16; STRIP]>,
+}
+
+impl<'a> Columns<'a> {
+    fn new(tile: &Tile, places: &[(usize, usize)], counts: &'a ByColour<Counts>) -> Self {
+        let shapes = ByColour::from_fn(|colour| &counts[colour].columns);
+        let layouts = |&(c, d): &(usize, usize)| shaped(tile, [tile.cs[c], tile.ds[d]], shapes);
+        let mut terms: Vec<_> = places.iter().map(layouts).collect();
+        let turned = ByColour::from_fn(|colour| {
+            let mut places = vec![u32::MAX; shapes[colour].len().div_ceil(STRIP)];
+            terms.iter().flatten().for_each(|layout| places[layout[colour] as usize / STRIP] = 0);
+            let mut strips = Vec::new();
+            for (strip, place) in places.iter_mut().enumerate().filter(|(_, place)| **place == 0) {
+                *place = (STRIP * strips.len()) as u32;
+                strips.push(STRIP * strip);
+            }
+            for column in terms.iter_mut().flatten().map(|layout| &mut layout[colour]) {
+                *column = places[*column as usize / STRIP] + *column % STRIP as u32;
+            }
+            Turned { counts: vec![[0; STRIP]; STRIP * strips.len()], strips }
+        });
+        Self { counts, terms, turned }
+    }
+
+    /// The terms' values, given the layouts of their rows.
+    fn values<S: Simd>(&mut self, simd: S, rows: &[Shaped]) -> Vec<u128> {
+        let mut values = vec![0; self.terms.len()];
+        for rows in rows.chunks(STRIP) {
+            let peaks = ByColour::from_fn(|colour| {
+                let counts = &self.counts[colour];
+                let rows = std::array::from_fn(|row| {
+                    rows.get(row).map_or(counts.zeros(), |row| counts.row(row[colour] as usize))
+                });
+                vectorized!(simd, self.turned[colour].fill(simd, rows))
+            });
+            match peaks.black.max(peaks.white) <= i16::MAX as u16 {
+                true => vectorized!(simd, self.add_small(simd, peaks, &mut values)),
+                false => self.add_any(rows, &mut values),
             }
         }
-        *sum += u128::from(products[..used].iter().sum::<u64>());
+        values
+    }
+
+    #[inline(always)]
+    fn add_small<S: Simd>(&self, simd: S, peaks: ByColour<u16>, values: &mut [u128]) {
+        // A step adds two products to 32 bits, and this many steps cannot overflow them.
+        let steps = u32::MAX / (2 * u32::from(peaks.black) * u32::from(peaks.white)).max(1);
+        let ByColour { black, white } = ByColour::from_fn(|colour| &self.turned[colour].counts[..]);
+        for (layouts, value) in self.terms.iter().zip(values) {
+            let mut sum = u64x4::splat(simd, 0);
+            for layouts in layouts.chunks(steps as usize) {
+                let mut products = u32x8::splat(simd, 0);
+                for layout in layouts {
+                    let black =
+                        u16x16::load_array_ref(simd, &black[layout.black as usize]).cast_signed();
+                    let white =
+                        u16x16::load_array_ref(simd, &white[layout.white as usize]).cast_signed();
+                    products += black.pairwise_dot_product(white).cast_unsigned();
+                }
+                sum += products.pairwise_widening_add();
+            }
+            *value += u128::from(sum.reduce_sum());
+        }
+    }
+
+    fn add_any(&self, rows: &[Shaped], values: &mut [u128]) {
+        let count = |colour: Colour, row: &Shaped, layout: &Shaped| {
+            let place = layout[colour] as usize;
+            let column = self.turned[colour].strips[place / STRIP] + place % STRIP;
+            u128::from(self.counts[colour].get(row[colour] as usize, column))
+        };
+        for (layouts, value) in self.terms.iter().zip(values) {
+            for (row, layout) in
+                rows.iter().flat_map(|row| layouts.iter().map(move |layout| (row, layout)))
+            {
+                *value += count(Colour::Black, row, layout) * count(Colour::White, row, layout);
+            }
+        }
     }
 }
 
-fn add_any(counts: &ByColour<Counts>, rows: &[Key], columns: &[&[Key]], sums: &mut [u128]) {
-    for (keys, sum) in columns.iter().zip(sums) {
-        for (row, column) in
-            rows.iter().flat_map(|row| keys.iter().map(move |column| (row, column)))
+impl Turned {
+    /// Returns the greatest count.
+    #[inline(always)]
+    fn fill<S: Simd>(&mut self, simd: S, rows: [&[u16]; STRIP]) -> u16 {
+        let mut peak = u16x16::splat(simd, 0);
+        let ahead = self.strips.iter().cycle().skip(AHEAD);
+        for ((&first, &ahead), turned) in
+            self.strips.iter().zip(ahead).zip(self.counts.as_chunks_mut::<STRIP>().0)
         {
-            let count = ByColour::from_fn(|colour| {
-                counts[colour].get(row[colour] as usize, column[colour] as usize)
-            });
-            *sum += u128::from(count.black) * u128::from(count.white);
+            for row in rows {
+                prefetch(simd, row.as_ptr().wrapping_add(ahead));
+            }
+            for (half, turned) in turned.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+                let mut squares = [[u16x8::splat(simd, 0); 8]; 2];
+                for (vector, row) in squares.as_flattened_mut().iter_mut().zip(rows) {
+                    *vector = load(simd, row, first + 8 * half);
+                }
+                let [upper, lower] = [transposed(squares[0]), transposed(squares[1])];
+                for (column, turned) in turned.iter_mut().enumerate() {
+                    let counts = upper[column].combine(lower[column]);
+                    peak = peak.max(counts);
+                    *turned = *counts;
+                }
+            }
         }
+        peak.reduce_max()
     }
 }

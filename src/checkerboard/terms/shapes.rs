@@ -20,9 +20,9 @@ pub(super) struct Layout {
 impl Layout {
     /// Every distinct way to lay two necklaces on the board.
     pub fn all([first, second]: [Necklace; 2]) -> impl Iterator<Item = Self> {
-        // On an odd board, the shorter necklace has only the odd lines to lie on.
+        // On an odd board, the longer necklace has only the even lines to lie on.
         let fits =
-            move |&parity: &Parity| first.length() == second.length() || parity == Parity::Odd;
+            move |&parity: &Parity| first.length() == second.length() || parity == Parity::Even;
         let on = move |parity| {
             first.turns().flat_map(move |one| {
                 second.turns().map(move |other| Self { sets: [one, other], parity })
@@ -61,12 +61,10 @@ impl Layout {
         if is_flipped == (self.parity == Parity::Even) { pushed.swapped() } else { pushed }
     }
 
-    /// The variance of its lines' numbers, times the square of how many they are.
-    pub fn spread(self) -> usize {
+    /// The board's numbers for its lines.
+    pub fn lines(self) -> impl Iterator<Item = usize> + Clone {
         let on = |set, parity: Parity| bits::members(set).map(move |line| parity.on_board(line));
-        let lines = on(self.sets[0], self.parity).chain(on(self.sets[1], self.parity.other()));
-        let sum = |power| lines.clone().map(|line| line.pow(power)).sum::<usize>();
-        sum(0) * sum(2) - sum(1).pow(2)
+        on(self.sets[0], self.parity).chain(on(self.sets[1], self.parity.other()))
     }
 }
 
@@ -120,8 +118,8 @@ impl Shapes {
         let is_even = size.is_multiple_of(2);
         let parities = match (is_even, slices_first) {
             (true, _) => Parity::BOTH,
-            (false, true) => [Parity::Odd; 2],
-            (false, false) => [Parity::Even; 2],
+            (false, true) => [Parity::Even; 2],
+            (false, false) => [Parity::Odd; 2],
         };
         let leading = Case {
             sliced: Sets::new(sliced, parities[0], leads),

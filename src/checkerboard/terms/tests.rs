@@ -1,1 +1,339 @@
+use std::sync::Mutex;
 
+use fastrand::Rng;
+
+use super::tactics::Tactics;
+use super::tile::Side;
+use super::*;
+use crate::checkerboard::colour::{Limits, Tally};
+use crate::checkerboard::{KeyDriver, naive};
+use crate::plan::checkerboard_2::Class;
+use crate::plan::{Pieces, Shard};
+use crate::published;
+use crate::testing::{schedule, setup, subtotal, total};
+
+const METHODS: [Method; 2] = [Method::Fastest, Method::SecondOpinion];
+
+fn usual() -> Setup {
+    setup(Vectors::widest(), Method::Fastest)
+}
+
+fn necklace(word: &str) -> Necklace {
+    Necklace::new(
+        u32::from_str_radix(&word.chars().rev().collect::<String>(), 2).unwrap(),
+        word.len(),
+    )
+}
+
+fn term(driver: &TermDriver, words: [&str; 4], setup: &Setup) -> u128 {
+    driver.term(words.map(necklace), setup, &Cancel::new()).unwrap()
+}
+
+#[test]
+fn both_methods_give_the_published_totals_on_every_kernel() {
+    for size in 4..=17 {
+        let driver = TermDriver::new(size);
+        for vectors in Vectors::available() {
+            for method in METHODS {
+                let found = total(&driver, &setup(vectors, method));
+                assert_eq!(
+                    Some(found),
+                    published::total(size),
+                    "n = {size}, {vectors:?}, {method:?}"
+                );
+            }
+        }
+    }
+}
+
+/// Whole boards through what only large ones need: Ds in parts, many trees, short lists, and
+/// counters that fill.
+#[test]
+fn tiny_tiles_trees_and_counters_give_the_published_totals() {
+    let random = &mut Rng::with_seed(12);
+    let kernels: Vec<_> = Vectors::available().collect();
+    let cancel = &Cancel::new();
+    for size in 12..=16 {
+        let driver = TermDriver::new(size);
+        let todo = (0..driver.plan.units()).into();
+        let sum = Mutex::new(0);
+        for (_, whole) in driver.assignments(&todo, &usual(), 2).unwrap() {
+            for columns in parts(whole.patch.columns.clone(), random.usize(1..=3)) {
+                let mut tiny = whole.clone();
+                tiny.patch.columns = columns;
+                tiny.ds_in_tile = random.usize(1..=4);
+                shrink(&mut tiny.tactics, random);
+                let executor =
+                    Executor::new(kernels[random.usize(..kernels.len())], cancel).sharing();
+                let add = |_, terms: &[Counted]| *sum.lock().unwrap() += Counted::sum(terms);
+                driver.count_assignment(&executor, &tiny, METHODS[random.usize(..2)], add).unwrap();
+            }
+        }
+        assert_eq!(driver.plan.total(sum.into_inner().unwrap()).ok(), published::total(size));
+    }
+}
+
+fn shrink(tactics: &mut Tactics, random: &mut Rng) {
+    tactics.ceiling = [12, 40, 1000][random.usize(..3)];
+    for colour in [Colour::Black, Colour::White] {
+        tactics.colours[colour].side = if random.bool() { Side::A } else { Side::B };
+        tactics.colours[colour].limits = Limits {
+            tally: Tally::ALL[random.usize(..3)],
+            lanes_in_tree: random.usize(1..3000),
+            cells_in_tree: random.usize(1..200),
+            sliced_chunk: random.usize(1..20),
+            streamed_chunk: random.usize(1..40),
+        };
+    }
+}
+
+#[test]
+fn terms_agree_with_the_definition_on_every_kernel() {
+    let random = &mut Rng::with_seed(13);
+    let mut terms: Vec<[String; 4]> = [
+        // Necklaces that repeat within their length.
+        ["1010", "1010", "1100", "1100"],
+        ["101010", "110100", "101010", "111000"],
+        ["110110", "111010", "110110", "111100"],
+        ["101010", "1101100", "110100", "1111000"],
+        ["1100100", "11001100", "1110000", "10101010"],
+        ["11001100", "10101010", "11101000", "11001100"],
+        // A lattice with no queens.
+        ["00", "100", "00", "010"],
+    ]
+    .map(|words| words.map(String::from))
+    .into();
+    for size in (6..=17).flat_map(|size| [size; 2]) {
+        let ones = size / 4 + random.usize(..2) - size % 2;
+        let word = |long: usize| {
+            let length = (size + long) / 2;
+            let chosen = random.choose_multiple(0..length, ones + long * (size % 2));
+            (0..length).map(|line| if chosen.contains(&line) { '1' } else { '0' }).collect()
+        };
+        terms.push([0, 1, 0, 1].map(word));
+    }
+    let mut above_zero = 0;
+    for words in &terms {
+        let words = words.each_ref().map(String::as_str);
+        let size = words[0].len() + words[1].len();
+        let expected = naive::term(size, words);
+        above_zero += usize::from(expected > 0);
+        let driver = TermDriver::new(size);
+        for vectors in Vectors::available() {
+            for method in METHODS {
+                assert_eq!(term(&driver, words, &setup(vectors, method)), expected, "{words:?}");
+            }
+        }
+    }
+    assert!(above_zero > 2 * terms.len() / 3, "{above_zero} of {}", terms.len());
+}
+
+/// The values are from a naive program that follows the definition.
+#[test]
+fn terms_of_large_boards_are_as_known() {
+    for (words, value) in [
+        (["0100111111", "0111101011", "1101101101", "0011111110"], 1068),
+        (["1111100111", "0011111111", "1111101101", "0101111111"], 0),
+        (["0000000111", "11100000010", "1010010000", "00001011100"], 5444),
+        (["11001111011", "10111101011", "11101101110", "11111011100"], 75),
+        (["11111010010", "111111001010", "10101011011", "001101101111"], 25_724),
+        (["101100101100", "101010101010", "110101001010", "010101010101"], 1440),
+        (["101000111010", "1101110100010", "110001100101", "1000010110111"], 13_967_684),
+        (["1011001011110", "1001101011110", "0111110001101", "0101110111001"], 22_971_991),
+        (["1110000110010", "10100001111001", "0100011001110", "01111010101000"], 128_500_772),
+        (["01010101010101", "10001101100110", "00101100111010", "11101100000110"], 191_995_912),
+        (["101101011010110", "101011010110101", "101101011010110", "011100111001110"], 14_997_944),
+        (
+            ["0001011100010111", "1010100110101001", "1010101010101010", "0111001001110010"],
+            760_544_434,
+        ),
+    ] {
+        let driver = TermDriver::new(words[0].len() + words[1].len());
+        assert_eq!(term(&driver, words, &usual()), value, "{words:?}");
+    }
+}
+
+/// Each rule of the symmetry is broken in turn, by weighing terms as if its map did not halve them,
+/// or did where it must not. The published totals of the boards above must notice each.
+#[test]
+fn a_wrong_weight_under_any_rule_changes_a_total() {
+    type Map = fn([Necklace; 4]) -> [Necklace; 4];
+    let rules: [(&str, &[usize], Map); 5] = [
+        ("upside down", &[14, 15, 16], |[a, b, c, d]| [a.reversed(), b.reversed(), c, d]),
+        ("mirror", &[14, 15, 16], |[a, b, c, d]| [a, b, c.reversed(), d.reversed()]),
+        ("transpose", &[14, 15, 16], |[a, b, c, d]| [c, d, a, b]),
+        ("other lattice", &[14, 16], |[a, b, c, d]| [b, a, d, c]),
+        ("other colour", &[12, 16], |[a, b, c, d]| [a, b, d, c].map(Necklace::complement)),
+    ];
+    for (rule, size, map) in rules
+        .iter()
+        .flat_map(|&(rule, sizes, map)| sizes.iter().map(move |&size| (rule, size, map)))
+    {
+        let driver = TermDriver::new(size);
+        let found = Mutex::new(Vec::new());
+        let keep = |unit, terms: &[Counted]| {
+            let class: &Class = &driver.plan.classes[driver.plan.sheet_of(unit).class];
+            found
+                .lock()
+                .unwrap()
+                .extend(terms.iter().map(|one| (class.necklaces(one.term), one.weight, one.value)));
+        };
+        driver
+            .count_terms(
+                &(0..driver.plan.units()).into(),
+                &usual(),
+                &Crew::new(&Cancel::new(), &|_| {}),
+                keep,
+            )
+            .unwrap();
+        let found = found.into_inner().unwrap();
+        let total_if = |is_doubled: &dyn Fn([Necklace; 4]) -> bool| {
+            let weighted = found.iter().map(|&(term, weight, value)| {
+                (u128::from(weight) * value) << u8::from(is_doubled(term))
+            });
+            driver.plan.total(weighted.sum()).ok()
+        };
+        assert_eq!(total_if(&|_| false), published::total(size));
+        assert_ne!(
+            total_if(&|term| map(term) != term),
+            published::total(size),
+            "{rule}, n = {size}"
+        );
+        assert_ne!(
+            total_if(&|term| map(term) == term),
+            published::total(size),
+            "{rule}, n = {size}"
+        );
+
+        // And the rule is true.
+        let (necklaces, _, value) =
+            found.into_iter().rfind(|&(term, _, value)| value > 0 && map(term) != term).unwrap();
+        assert_eq!(driver.term(map(necklaces), &usual(), &Cancel::new()), Ok(value), "{rule}");
+    }
+}
+
+#[test]
+fn a_unit_is_the_same_on_any_budget_by_either_method_and_alone() {
+    let driver = TermDriver::new(18);
+    let tight = Setup { memory: driver.memory_needed(rayon::current_num_threads()), ..usual() };
+    assert_eq!(total(&driver, &tight), 666_090_624);
+    for first in (0..driver.plan.units() - 9).step_by(53) {
+        let alone: u128 =
+            (first..first + 9).map(|unit| subtotal(&driver, unit..unit + 1, &usual())).sum();
+        let other = Setup { method: Method::SecondOpinion, ..usual() };
+        assert_eq!(
+            [tight, other].map(|setup| subtotal(&driver, first..first + 9, &setup)),
+            [alone; 2]
+        );
+    }
+}
+
+/// Long cells and many workers make trees be grown and streamed in shared parts.
+#[test]
+fn many_workers_share_one_tile() {
+    let words = ["1011001011110", "1001101011110", "0111110001101", "0101110111001"];
+    let driver = TermDriver::new(26);
+    let [a, b, c, d] = words.map(necklace);
+    let ds = Necklace::all(13, 8).filter(|&other| other != d).take(12);
+    let tile = Tile { a, bs: vec![b], cs: vec![c], ds: [d].into_iter().chain(ds).collect() };
+    let mut tactics = Tactician::new(Profile::new(26, 8), &usual(), 1).tactics(Dimensions {
+        bs: 1,
+        cs: 1,
+        ds: 13,
+    });
+    tactics.colours.black.side = Side::B;
+    tactics.colours.black.limits.lanes_in_tree = 1 << 23;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(9).build().unwrap();
+    let values = pool.install(|| {
+        tile.values(&Executor::new(Vectors::widest(), &Cancel::new()).sharing(), &tactics)
+    });
+    assert_eq!(values.unwrap()[0], term(&driver, words, &usual()));
+}
+
+#[test]
+fn no_solution_has_more_queens_on_a_colour_than_there_is_room_for() {
+    let mut tight = 0;
+    for size in 4..=11 {
+        for solution in crate::solutions(&crate::Board::new(size).unwrap()) {
+            for colour in 0..2 {
+                let squares =
+                    (0..size).zip(solution.columns()).map(|(row, &column)| [row, column as usize]);
+                let own = squares.filter(move |[row, column]| (row + column) % 2 == colour);
+                let spread = [0, 1]
+                    .map(|axis| room::spread(own.clone().map(|square| square[axis])))
+                    .iter()
+                    .sum();
+                let queens = own.count();
+                assert!(room::may_hold(spread, queens) && room::could_hold(size, queens));
+                tight += usize::from(queens > 1 && !room::may_hold(spread - 1, queens));
+            }
+        }
+    }
+    assert!(tight > 0, "the bound is reached");
+    assert_eq!((1..=32).rfind(|&queens| room::could_hold(32, queens)), Some(25));
+}
+
+/// The megabytes that plan 1 first asked for on 1 and on 256 threads, from n = 20.
+#[test]
+fn both_plans_take_any_budget_that_was_ever_taken() {
+    let released: [[u64; 2]; 13] = [
+        [18, 531],
+        [28, 1033],
+        [33, 1253],
+        [90, 4250],
+        [103, 4642],
+        [131, 7131],
+        [155, 7202],
+        [269, 18432],
+        [478, 23552],
+        [592, 50176],
+        [1366, 59392],
+        [2650, 141312],
+        [4722, 195584],
+    ];
+    for (size, megabytes) in (20..).zip(released) {
+        let keys = KeyDriver::new(&crate::Board::new(size).unwrap(), crate::Symmetry::Full);
+        for driver in [&keys as &dyn Driver, &TermDriver::new(size)] {
+            for (threads, megabytes) in [1, 256].into_iter().zip(megabytes) {
+                let needed = driver.memory_needed(threads) >> 20;
+                assert!(needed < megabytes, "n = {size} on {threads} needs {needed} MB");
+            }
+        }
+    }
+}
+
+/// By the model of costs: the units in progress on a node of 64 cores, and the memory they take.
+#[test]
+fn a_kill_loses_about_a_minute_at_n_30_and_the_default_is_four_gigabytes() {
+    let driver = TermDriver::new(30);
+    let roomy = Setup { memory: 512 << 30, ..usual() };
+    for class in 0..driver.classes.len() {
+        let todo = driver.plan.sheets_of(class).last().unwrap().units.clone().into();
+        for (_, one) in driver.assignments(&todo, &roomy, 64).unwrap() {
+            assert!(one.seconds() / 64.0 < 60.0, "{one:?}");
+            assert!(one.tactics.bytes() < 4.1e9, "{one:?}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "a timed simulation of some minutes; run it with --release"]
+fn keeps_256_workers_busy() {
+    let size = std::env::var("QUEENS_SIZE").map_or(22, |size| size.parse().unwrap());
+    let shards = std::env::var("QUEENS_SHARDS").map_or(1, |shards| shards.parse().unwrap());
+    let driver = TermDriver::new(size);
+    let todo = Pieces::new(driver.plan.units())
+        .units_of_shard(&driver.plan, Shard::new(shards / 2 + 1, shards).unwrap());
+    let cancel = &Cancel::new();
+    let executor = Executor::new(Vectors::widest(), cancel).simulating(256);
+    let roomy = Setup { memory: 512 << 30, ..usual() };
+    let trace = |(share, one)| {
+        let count =
+            || driver.count_assignment(&executor, &one, Method::Fastest, |_, _| {}).unwrap();
+        (share, schedule::trace(count))
+    };
+    let jobs = driver.assignments(&todo, &roomy, 256).unwrap().map(trace).collect();
+    let (seconds, busy) = schedule::simulate(256, jobs);
+    println!("n = {size}: {:.1}% busy, with {seconds:.0} s of work", 100.0 * busy);
+    assert!(busy > schedule::BUSY);
+}

@@ -2,6 +2,7 @@
 
 use super::counts::Counts;
 use super::join;
+use super::room::{could_hold, may_hold, spread};
 use super::shapes::{Layout, Shapes};
 use super::tactics::{ColourTactics, Tactics};
 use crate::board::{ByColour, Colour};
@@ -75,32 +76,17 @@ impl Tile {
             let own = |layout: Layout| if queens == black { layout } else { layout.rest(size) };
             pairs(firsts, seconds)
                 .flat_map(Layout::all)
-                .map(|layout| own(layout).spread())
+                .map(|layout| spread(own(layout).lines()))
                 .max()
                 .unwrap_or(0)
         };
         // With fewer queens, some layout has room nearly always.
         !could_hold(size, queens)
             || 10 * queens > 7 * size
-                && !has_room(queens, widest(&[self.a], &self.bs) + widest(&self.cs, &self.ds))
+                && !may_hold(widest(&[self.a], &self.bs) + widest(&self.cs, &self.ds), queens)
     }
 }
 
 fn pairs(firsts: &[Necklace], seconds: &[Necklace]) -> impl Iterator<Item = [Necklace; 2]> {
     firsts.iter().flat_map(move |&first| seconds.iter().map(move |&second| [first, second]))
-}
-
-/// Whether any rows and columns of a board could hold so many queens on one colour.
-pub(super) fn could_hold(size: usize, queens: usize) -> bool {
-    // The lines are spread the most when half are at each edge.
-    let lines = (0..queens / 2).chain(size - queens.div_ceil(2)..size);
-    let sum = |power| lines.clone().map(|line| line.pow(power)).sum::<usize>();
-    has_room(queens, 2 * (queens * sum(2) - sum(1).pow(2)))
-}
-
-/// The variances of r + c and r − c add up to twice those of r and c, whichever rows go with which
-/// columns. Peaceful queens on one colour have their r + c at least two apart, and their r − c too,
-/// so each has a variance of at least (k² − 1) / 3. `spread` is that of the rows and the columns.
-fn has_room(queens: usize, spread: usize) -> bool {
-    3 * spread + queens.pow(2) >= queens.pow(4)
 }

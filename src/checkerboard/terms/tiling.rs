@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
-use super::tactics::{Allowance, Dimensions, Profile, Tactics};
-use crate::checkerboard::colour::knob;
+use super::tactics::{Dimensions, Tactician, Tactics};
 use crate::plan::UnitSet;
 use crate::plan::checkerboard_2::Sheet;
 
-/// Some rows and columns of a sheet: units that finish together.
+/// A tile half as large is preferred if it is no more than this much slower.
+const SLACK: f64 = 1.02;
+
+/// Some rows and columns of a sheet.
 #[derive(Clone, Debug)]
 pub(super) struct Patch<'a> {
     pub sheet: &'a Sheet,
@@ -15,7 +17,7 @@ pub(super) struct Patch<'a> {
     pub columns: Range<usize>,
 }
 
-/// A patch that is ready to count, in one tile for each part of its Ds.
+/// Units that finish together, counted in one tile for each part of their Ds.
 #[derive(Clone, Debug)]
 pub(super) struct Assignment<'a> {
     pub patch: Patch<'a>,
@@ -24,6 +26,10 @@ pub(super) struct Assignment<'a> {
 }
 
 impl<'a> Patch<'a> {
+    pub fn whole(sheet: &'a Sheet) -> Self {
+        Self { sheet, rows: 0..sheet.bs.len(), columns: 0..sheet.cs.len() }
+    }
+
     /// The units of `todo` in a sheet. Rows that want the same columns are taken together.
     pub fn all(sheet: &'a Sheet, todo: &UnitSet) -> Vec<Self> {
         let wanted_in = |row: usize| -> Vec<_> {
@@ -48,10 +54,12 @@ impl<'a> Patch<'a> {
         patches
     }
 
-    pub fn units(&self) -> impl Iterator<Item = u64> {
-        let in_row =
-            move |row| self.columns.clone().map(move |column| self.sheet.unit_at(row, column));
-        self.rows.clone().flat_map(in_row)
+    /// A range for each row.
+    pub fn units(&self) -> impl Iterator<Item = Range<u64>> {
+        let Range { start, end } = self.columns;
+        self.rows
+            .clone()
+            .map(move |row| self.sheet.unit_at(row, start)..self.sheet.unit_at(row, end))
     }
 
     pub fn dimensions(&self) -> Dimensions {
@@ -64,15 +72,9 @@ impl<'a> Patch<'a> {
     }
 
     /// Cuts it into assignments of at most about `seconds` each.
-    pub fn assign(
-        self,
-        profile: &Profile,
-        allowance: &Allowance,
-        seconds: f64,
-    ) -> Vec<Assignment<'a>> {
+    pub fn assign(self, tactician: &Tactician, seconds: f64) -> Vec<Assignment<'a>> {
         let cut = |patch: &Self| {
-            let whole = patch.dimensions();
-            let (tile, tactics) = best_tile(whole, profile, allowance, seconds);
+            let (tile, tactics) = best_tile(patch.dimensions(), tactician, seconds);
             let patches = parts(patch.rows.clone(), tile.bs).flat_map(|rows| {
                 parts(patch.columns.clone(), tile.cs).map(move |columns| Self {
                     rows: rows.clone(),
@@ -103,31 +105,24 @@ impl Assignment<'_> {
     pub fn seconds(&self) -> f64 {
         self.patch.dimensions().terms() * self.tactics.seconds_per_term
     }
-
-    pub fn bytes(&self) -> f64 {
-        self.tactics.count_bytes + self.tactics.tree_bytes
-    }
 }
 
 /// Halves the tile where that costs least, until it fits and a smaller one would be slower.
-fn best_tile(
-    whole: Dimensions,
-    profile: &Profile,
-    allowance: &Allowance,
-    seconds: f64,
-) -> (Dimensions, Tactics) {
-    let rated = |tile| (tile, profile.tactics(tile, allowance));
+fn best_tile(whole: Dimensions, tactician: &Tactician, seconds: f64) -> (Dimensions, Tactics) {
+    let rated = |tile| (tile, tactician.tactics(tile));
+    let slowness = |(_, tactics): &(Dimensions, Tactics)| tactics.seconds_per_term;
     let mut best = rated(whole);
+    if !tactician.profile.has_room {
+        return best;
+    }
     loop {
-        let (tile, tactics) = best;
-        if !profile.has_room {
-            return best;
-        }
-        let Dimensions { bs, cs, ds } = tile;
-        let is_too_long = Dimensions { ds: whole.ds, ..tile }.terms() * tactics.seconds_per_term
-            > seconds
-            && bs * cs > 1;
-        let is_too_large = tactics.count_bytes > 0.75 * allowance.shared;
+        let (tile @ Dimensions { bs, cs, ds }, tactics) = best;
+        let unit_seconds = whole.ds as f64 * tactics.seconds_per_term;
+        let is_too_long = bs * cs > 1 && (bs * cs) as f64 * unit_seconds > seconds;
+        // Enough tiles must fit in memory at once to keep every worker busy.
+        let tiles_at_once = tactician.workers as f64 / tactics.breadth();
+        let is_too_large = tactics.count_bytes > 0.75 * tactician.shared
+            || tiles_at_once > 0.5 && 2.0 * tiles_at_once * tactics.bytes() > tactician.shared;
         let halves = [
             Dimensions { bs: bs.div_ceil(2), ..tile },
             Dimensions { cs: cs.div_ceil(2), ..tile },
@@ -138,12 +133,9 @@ fn best_tile(
             },
         ];
         let halves = halves.into_iter().filter(|&half| half != tile).map(rated);
-        let slowness = |(_, tactics): &(Dimensions, Tactics)| tactics.seconds_per_term;
         match halves.min_by(|a, b| slowness(a).total_cmp(&slowness(b))) {
             Some(half)
-                if is_too_long
-                    || is_too_large
-                    || slowness(&half) < knob("SLACK", 1.01) * slowness(&best) =>
+                if is_too_long || is_too_large || slowness(&half) < SLACK * slowness(&best) =>
             {
                 best = half
             }

@@ -1,4 +1,5 @@
 mod merging;
+mod plans;
 
 use std::fs;
 use std::io::Read;
@@ -17,7 +18,8 @@ use crate::{Board, Cancel, Engine, Square, Symmetry};
 
 fn header(size: usize, engine: Engine, depth: Option<usize>) -> Header {
     let job =
-        Job::new(&Board::new(size).unwrap(), JobOptions { engine, depth, symmetry: None }).unwrap();
+        Job::new(&Board::new(size).unwrap(), JobOptions { engine, depth, ..JobOptions::default() })
+            .unwrap();
     Header { pieces: Pieces::new(job.driver().plan().units()), job, shard: Shard::WHOLE }
 }
 
@@ -230,59 +232,4 @@ fn a_file_that_is_removed_in_use_is_restored_and_one_that_is_replaced_is_an_erro
     fs::write(&path, "another").unwrap();
     assert!(matches!(store.save(run, &[], 1.0).unwrap_err().problem, Problem::Replaced));
     assert_eq!(fs::read(&path).unwrap(), b"another");
-}
-
-/// Released plans must never change. This pins the choice of plan, its units, the shard of a
-/// spread of pieces and, where it is quick, their subtotals. Never update a line of the fixture.
-#[test]
-fn plans_are_as_released() {
-    let mut jobs = Vec::new();
-    for size in [5, 11, 12, 13, 14, 16, 17, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32] {
-        let mut partial = Board::new(size).unwrap();
-        partial.place(Square::new(1, 2)).unwrap().block(Square::new(0, 0)).unwrap();
-        let options = |engine, symmetry| JobOptions { engine, symmetry, depth: None };
-        jobs.extend(
-            [Engine::Auto, Engine::Backtrack]
-                .map(|engine| (Board::new(size).unwrap(), options(engine, None))),
-        );
-        if size <= 24 {
-            jobs.push((partial, JobOptions::default()));
-            jobs.push((Board::new(size).unwrap(), options(Engine::Auto, Some(Symmetry::Mirror))));
-        }
-    }
-    let describe = |(board, options): (Board, JobOptions)| {
-        let job = Job::new(&board, options).unwrap();
-        let (driver, mut hash) = (job.driver(), crc32fast::Hasher::new());
-        let pieces = Pieces::new(driver.plan().units());
-        for piece in pieces.all().step_by(pieces.all().end as usize / 200 + 1) {
-            for shards in [3, 16, 1000] {
-                hash.update(&pieces.shard_of(driver.plan(), piece, shards).to_le_bytes());
-            }
-        }
-        let samples = match (job.engine(), board.size()) {
-            (_, ..=14) => 40,
-            (_, ..=17) | (Engine::Checkerboard, ..=24) => 3,
-            _ => 0,
-        };
-        for unit in (0..samples)
-            .map(|sample| driver.plan().units() * sample / samples)
-            .filter(|&unit| unit < driver.plan().units())
-        {
-            hash.update(
-                &subtotal(&*driver, unit..unit + 1, &setup(Vectors::widest(), Method::Fastest))
-                    .to_le_bytes(),
-            );
-        }
-        format!(
-            "{}: {job}: {} units, {:08x}",
-            Header::file_name(&job, Shard::WHOLE),
-            driver.plan().units(),
-            hash.finalize()
-        )
-    };
-    let found: Vec<_> = jobs.into_iter().map(describe).collect();
-    assert_eq!(
-        found,
-        include_str!("../../../tests/fixtures/plans-v1.txt").lines().collect::<Vec<_>>()
-    );
 }

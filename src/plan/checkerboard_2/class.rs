@@ -10,7 +10,7 @@ use super::necklace::Necklace;
 /// A necklace's place in its [`Alphabet`].
 pub(crate) type Rank = usize;
 
-/// A, B, C and D. Terms compare as words in a dictionary do.
+/// A, B, C and D, [longer first](longer_first). Terms compare as words in a dictionary do.
 pub(crate) type Term = [Rank; 4];
 
 /// The necklaces of one length and number of ones, in the plan's order.
@@ -70,17 +70,17 @@ impl Class {
         let mut classes: Vec<_> = (if is_even { length.div_ceil(2) } else { 0 }..=length).collect();
         classes.sort_by_key(|ones| (2 * (2 * ones + size % 2)).abs_diff(size));
         let class = |ones: usize| {
-            let first = Alphabet::new(length, ones, 4 * ones == size);
-            let second =
-                if is_even { first.clone() } else { Alphabet::new(length + 1, ones + 1, false) };
+            let first = Alphabet::new(size - length, ones + size % 2, 4 * ones == size);
+            let second = if is_even { first.clone() } else { Alphabet::new(length, ones, false) };
             Self { first, second, is_even }
         };
         classes.into_iter().map(class).collect()
     }
 
+    /// The term as it is written.
     pub fn necklaces(&self, [a, b, c, d]: Term) -> [Necklace; 4] {
         let [first, second] = [&self.first.necklaces, &self.second.necklaces];
-        [first[a], second[b], first[c], second[d]]
+        longer_first([first[a], second[b], first[c], second[d]], !self.is_even)
     }
 
     fn is_own_mirror(&self) -> bool {
@@ -136,4 +136,10 @@ impl Class {
         let within_class = images.len() / images.iter().filter(|&&image| image == term).count();
         within_class as u32 * if self.is_even && !self.is_own_mirror() { 2 } else { 1 }
     }
+}
+
+/// Turns a term as it is written into the plan's order, and back. On an odd board the plan leads
+/// with the longer necklaces, (B, A, D, C), so that tiles are widest on the emptier lattice.
+pub(crate) fn longer_first<T>([a, b, c, d]: [T; 4], is_odd: bool) -> [T; 4] {
+    if is_odd { [b, a, d, c] } else { [a, b, c, d] }
 }

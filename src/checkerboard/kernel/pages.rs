@@ -9,15 +9,22 @@ use std::ops::{Deref, DerefMut};
 use bytemuck::Pod;
 use memmap2::MmapMut;
 
-/// Starts as zeros.
+const HUGE: usize = 2 << 20;
+
+/// Starts as zeros, and may be longer than was asked for.
 #[derive(Debug)]
 pub struct Pages<T>(MmapMut, PhantomData<T>);
 
 impl<T> Pages<T> {
     pub fn new(len: usize) -> Self {
         let layout = std::alloc::Layout::array::<T>(len).expect("the budget bounds the length");
-        let pages = MmapMut::map_anon(layout.size())
-            .unwrap_or_else(|_| std::alloc::handle_alloc_error(layout));
+        // Only whole huge pages are used as such.
+        let bytes = match layout.size() {
+            bytes @ ..HUGE => bytes,
+            bytes => bytes.next_multiple_of(HUGE),
+        };
+        let pages =
+            MmapMut::map_anon(bytes).unwrap_or_else(|_| std::alloc::handle_alloc_error(layout));
         // Only advice: a system without huge pages is merely slower.
         #[cfg(target_os = "linux")]
         let _ = pages.advise(memmap2::Advice::HugePage);

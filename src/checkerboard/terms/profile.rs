@@ -1,0 +1,100 @@
+//! What the terms of one class are like.
+
+use oorandom::Rand64;
+
+use super::room::could_hold;
+use crate::bits;
+use crate::board::{ByColour, Colour, Parity};
+use crate::checkerboard::colour::{Cells, Lattice, Limits, Pairing};
+
+/// A worker's tables, search stacks and thread stack, and what it joins at a time.
+pub(super) const WORKER_BYTES: f64 = 1e6;
+/// Room for cells that are longer than the class's average.
+pub(super) const MARGIN: f64 = 1.5;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Profile {
+    pub size: usize,
+    /// The lattice on A's lines, and the one on B's.
+    pub cells: ByColour<[Cells; 2]>,
+    /// If not, every term is zero.
+    pub has_room: bool,
+}
+
+impl Profile {
+    /// For the class with so many ones in A.
+    pub fn new(size: usize, ones: usize) -> Self {
+        use Parity::{Even, Odd};
+        let random = &mut Rand64::new(0);
+        let board = vec![bits::first(size); size];
+        let mut sample = |rows: Parity, columns: Parity, queens: usize| {
+            let lattice = Lattice::new(&board, rows, columns);
+            Cells::sample(16 * size, || {
+                let [rows, columns] =
+                    [rows, columns].map(|parity| random_set(parity.lines(size), queens, random));
+                let cell = lattice.cell(rows, columns);
+                (cell, cell.guess_length(random))
+            })
+        };
+        let white = size.div_ceil(2) - ones;
+        let cells = ByColour {
+            black: [sample(Even, Even, ones), sample(Odd, Odd, ones - size % 2)],
+            white: [sample(Even, Odd, white); 2],
+        };
+        Self { size, cells, has_room: could_hold(size, (2 * white).max(size - 2 * white)) }
+    }
+
+    pub fn queens(&self, colour: Colour) -> usize {
+        self.cells[colour].iter().map(|cells| cells.queens).sum()
+    }
+
+    /// Of two necklaces.
+    fn layouts(&self) -> f64 {
+        let turns = (self.size / 2 * self.size.div_ceil(2)) as f64;
+        if self.size.is_multiple_of(2) { 2.0 * turns } else { turns }
+    }
+
+    /// Of two necklaces: the layouts in which the colour cannot slide.
+    pub fn shapes(&self, colour: Colour) -> f64 {
+        let share = self.queens(colour) as f64 / self.size as f64;
+        self.layouts() * if self.size.is_multiple_of(2) { share } else { share * (2.0 - share) }
+    }
+
+    pub fn keys_per_term(&self) -> f64 {
+        self.layouts().powi(2)
+    }
+
+    /// Two bytes for each count, and some for the term's weight and value.
+    pub fn bytes_per_term(&self) -> f64 {
+        2.0 * (self.shapes(Colour::Black).powi(2) + self.shapes(Colour::White).powi(2)) + 128.0
+    }
+
+    fn longest_cell(&self) -> f64 {
+        let lengths = self.cells.black.iter().chain(&self.cells.white).map(|cells| cells.length);
+        MARGIN * lengths.fold(1.0, f64::max)
+    }
+
+    /// The bytes that a worker needs for a small matrix, and for lists of one cell.
+    pub fn least_scratch(&self) -> f64 {
+        0.4e6 + (Pairing::BYTES_PER_STREAMED + Limits::BYTES_PER_WAITING) * self.longest_cell()
+    }
+
+    /// Enough for a term or two at a time, in trees of 64 cells.
+    pub fn memory_needed(&self, workers: usize) -> f64 {
+        let shared = 2.0 * self.bytes_per_term() + 64.0 * 10.0 * self.longest_cell();
+        if self.has_room {
+            shared + workers as f64 * (WORKER_BYTES + self.least_scratch())
+        } else {
+            0.0
+        }
+    }
+}
+
+/// So many of `lines`, at random.
+fn random_set(lines: usize, count: usize, random: &mut Rand64) -> u32 {
+    let mut set = 0;
+    while bits::len(set) < count {
+        set |= 1 << random.rand_range(0..lines as u64);
+    }
+    set
+}
