@@ -16,7 +16,7 @@ Examples:
   queens audit 22                              how many pieces there are
   queens audit 22 --piece 4000                 its terms, weights and values
 
-docs/plan-2.md defines a term.")]
+docs/verifying.md defines a term.")]
 pub struct Args {
     /// The size of the empty board, 4 to 32
     #[arg(value_name = "N", value_parser = values::size, allow_negative_numbers = true)]

@@ -3,7 +3,7 @@
 //! A solution's queens on one lattice and on the other of its colour spell four necklaces: A and B
 //! along the rows, C and D along the columns. The *term* T(A, B, C, D) is the number of solutions
 //! that do, and Q(n) is a weighted sum of terms. A *unit* is the terms with one A, B and C. Units
-//! are numbered by class, A, B and C. `docs/plan-2.md` defines all this in full.
+//! are numbered by class, A, B and C. `docs/verifying.md` defines all this in full.
 
 mod class;
 mod necklace;
