@@ -52,12 +52,38 @@ pub enum Error {
     /// A result failed a check, which points to faulty hardware or a bug.
     #[error("verification failed: {0}")]
     Verification(String),
+    /// A checkpoint cannot be read or written.
+    #[cfg(feature = "checkpoint")]
+    #[error(transparent)]
+    Checkpoint(#[from] crate::checkpoint::CheckpointError),
+    /// A total was asked of checkpoints that lack some of the work.
+    #[error("no total yet, with {missing} of {pieces} piece{} missing", if *pieces == 1 { "" } else { "s" })]
+    #[non_exhaustive]
+    Unfinished {
+        /// The pieces that no file has whole.
+        missing: u64,
+        /// The pieces in all.
+        pieces: u64,
+    },
 }
 
 impl From<Stopped> for Error {
     fn from(_: Stopped) -> Self {
         Self::Cancelled
     }
+}
+
+/// The one of `choices` that shows as `name`, in either case. `what` says what they are.
+pub(crate) fn by_name<T: Copy + ToString>(
+    name: &str,
+    what: &str,
+    choices: &[T],
+) -> Result<T, Error> {
+    let found = choices.iter().find(|choice| choice.to_string().eq_ignore_ascii_case(name.trim()));
+    found.copied().ok_or_else(|| {
+        let names: Vec<_> = choices.iter().map(T::to_string).collect();
+        Error::InvalidOption(format!("{name:?} is no {what}; choose from {}", names.join(", ")))
+    })
 }
 
 /// Shows a size as one would type it, rounded up so that typing it is enough.

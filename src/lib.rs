@@ -13,12 +13,14 @@
 //! |---|---|
 //! | count | [`count`], or a [`Counter`] for options, progress and cancelling |
 //! | start from a partly filled board | [`Board`] |
-//! | see the solutions | [`solutions`] one at a time, or [`Counter::collect`] in parallel |
+//! | see the solutions | [`solutions`] one at a time, or [`Counter::for_each`] and [`Counter::collect`] in parallel |
+//! | see what a count would take | [`Counter::estimate`] |
+//! | save, resume, shard and merge a long count | the module `checkpoint` |
 //! | get one solution of a huge board | [`solve`] |
 //! | check a placement | [`Solution::new`], or [`str::parse`] |
 //!
 //! The library prints nothing and keeps no global state. To leave out the command line's
-//! dependencies, set `default-features = false`.
+//! dependencies, set `default-features = false`; the feature `checkpoint` brings that module back.
 
 // Parts of the core serve only the command line.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
@@ -45,13 +47,13 @@ mod notation;
 
 mod count;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "checkpoint")]
 mod replace;
 
 #[cfg(feature = "cli")]
 mod bench;
-#[cfg(feature = "cli")]
-mod checkpoint;
+#[cfg(feature = "checkpoint")]
+pub mod checkpoint;
 
 // Public only so that `main.rs` can call it. It is no part of the library's interface.
 #[cfg(feature = "cli")]
@@ -63,7 +65,7 @@ mod testing;
 
 pub use board::{Board, Fault, Solution, Square, Symmetry, solve};
 pub use cancel::Cancel;
-pub use count::{Count, Counter, Engine, count};
+pub use count::{Count, Counter, Engine, Estimate, count};
 // For `benches/classes.rs`, and no part of the interface either.
 #[doc(hidden)]
 pub use count::{ClassTime, time_classes};

@@ -38,15 +38,22 @@ impl Replacement {
 
     pub fn commit(self) -> io::Result<File> {
         self.file().sync_all()?;
-        let file = self.draft.persist(&self.target)?;
-        sync_folder_of(&self.target);
+        // Unlike `persist`, the standard library's rename replaces an open file on Windows too.
+        let (file, draft) = self.draft.keep()?;
+        fs::rename(&draft, &self.target).inspect_err(|_| _ = fs::remove_file(&draft))?;
+        // At worst, a power cut brings the old file back.
+        let _ = sync_folder_of(&self.target);
         Ok(file)
     }
 }
 
-/// Makes a file's name durable, where the system can: Windows and some file systems cannot.
-pub(crate) fn sync_folder_of(path: &Path) {
-    let _ = File::open(folder_of(path)).and_then(|folder| folder.sync_all());
+/// Makes a file's name durable. Some file systems cannot, and Windows has no way to ask.
+pub(crate) fn sync_folder_of(path: &Path) -> io::Result<()> {
+    if cfg!(windows) { Ok(()) } else { File::open(folder_of(path))?.sync_all() }
+}
+
+pub(crate) fn names_folder(path: &Path) -> bool {
+    path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator)
 }
 
 pub(crate) fn folder_of(path: &Path) -> &Path {

@@ -257,3 +257,37 @@ fn errors_are_typed() {
     partial.block(Square::new(0, 0)).unwrap();
     assert!(matches!(Counter::new().memory(1 << 20).collect(&partial), Err(Error::Memory { .. })));
 }
+
+#[test]
+fn an_observer_can_start_another_count_with_the_same_counter() {
+    use std::sync::{Arc, Mutex, OnceLock};
+
+    for engine in ENGINES {
+        let counter = Arc::new(OnceLock::<Counter>::new());
+        let inner = Arc::new(Mutex::new(None));
+        let is_first = std::sync::atomic::AtomicBool::new(true);
+        let observe = {
+            let counter = counter.clone();
+            let inner = inner.clone();
+            move |_| {
+                if is_first.swap(false, std::sync::atomic::Ordering::Relaxed) {
+                    let count = counter.get().unwrap().count(&Board::new(12).unwrap());
+                    *inner.lock().unwrap() = Some(count.unwrap().solutions);
+                }
+            }
+        };
+        let outer =
+            counter.get_or_init(|| Counter::new().threads(3).engine(engine).on_progress(observe));
+        assert_eq!(outer.count(&Board::new(14).unwrap()).unwrap().solutions, 365_596);
+        assert_eq!(*inner.lock().unwrap(), Some(14_200));
+    }
+}
+
+#[test]
+fn names_and_squares_read_as_they_are_shown() {
+    assert_eq!("Checkerboard".parse(), Ok(Engine::Checkerboard));
+    assert_eq!(Kernel::Avx512.to_string().parse(), Ok(Kernel::Avx512));
+    assert!("sse".parse::<Kernel>().unwrap_err().to_string().contains("portable, avx2"));
+    assert_eq!(Square::new(4, 1).to_string().parse(), Ok(Square::new(4, 1)));
+    assert!(["b4", "0:1", "1:", "1:2:3"].iter().all(|text| text.parse::<Square>().is_err()));
+}

@@ -3,9 +3,18 @@
 #SBATCH --requeue
 #SBATCH --open-mode=append
 #
-# One shard of a count; submit.sh passes the arguments.
-queens=$1 n=$2 shards=$3 folder=$4
+# One task of the array: every TASKS-th shard of a list, in turn. submit.sh passes the arguments.
+queens=$1 n=$2 shards=$3 folder=$4 list=$5 tasks=$6
+shift 6
+read -ra options <<<"${QUEENS_OPTIONS:-}"
 
-# The number of shards is passed in, because Slurm's own count shrinks when only some are submitted
-# again. With `exec`, Slurm's SIGTERM reaches queens itself, which saves before it ends.
-exec "$queens" count "$n" --checkpoint "$folder/" --shard "$SLURM_ARRAY_TASK_ID/$shards"
+# If this shell ended on Slurm's SIGTERM, queens would be killed before it could save.
+trap 'kill -TERM $! 2>/dev/null; wait; exit 143' TERM
+
+code=0
+while read -r shard; do
+    "$queens" count "$n" --checkpoint "$folder/" --shard "$shard/$shards" "${options[@]}" "$@" &
+    wait $! || code=$?
+    if ((code > 128)); then break; fi
+done < <(sed -n "$SLURM_ARRAY_TASK_ID~${tasks}p" "$list")
+exit "$code"

@@ -6,6 +6,8 @@ mod solution;
 mod square;
 mod symmetry;
 
+use std::fmt;
+
 pub(crate) use colour::{ByColour, Colour, Parity};
 pub use fault::Fault;
 pub use solution::{Solution, solve};
@@ -84,16 +86,18 @@ impl Board {
         }
     }
 
-    pub(crate) fn queens(&self) -> impl Iterator<Item = Square> + Clone {
+    /// The given queens, row by row.
+    pub fn queens(&self) -> impl Iterator<Item = Square> + Clone {
         squares(&self.queens)
     }
 
-    pub(crate) fn blocked(&self) -> impl Iterator<Item = Square> {
+    /// The blocked squares, row by row.
+    pub fn blocked(&self) -> impl Iterator<Item = Square> + Clone {
         squares(&self.blocked)
     }
 
     /// Whether nothing is given, so that the board has all eight symmetries.
-    pub(crate) fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.queens().chain(self.blocked()).next().is_none()
     }
 
@@ -115,6 +119,32 @@ impl Board {
             self.queens().fold(unblocked, |allowed, queen| allowed & left_by(queen))
         };
         (0..self.size).map(allowed_in).collect()
+    }
+}
+
+/// A line for each row, with `Q` for a queen, `#` for a block and `.` for an open square. The
+/// command's `--board` reads it.
+///
+/// ```
+/// # use queens::{Board, Square};
+/// let mut board = Board::new(3)?;
+/// board.place("1:2".parse()?)?.block(Square::new(2, 0))?;
+/// assert_eq!(board.to_string(), ". Q .\n. . .\n# . .");
+/// # Ok::<(), queens::Error>(())
+/// ```
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let line = |row: usize| {
+            let mark = |column| match [self.queens, self.blocked]
+                .map(|rows| bits::contains(rows[row], column))
+            {
+                [true, _] => "Q",
+                [_, true] => "#",
+                _ => ".",
+            };
+            (0..self.size).map(mark).collect::<Vec<_>>().join(" ")
+        };
+        f.write_str(&(0..self.size).map(line).collect::<Vec<_>>().join("\n"))
     }
 }
 

@@ -3,10 +3,12 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
 use super::Problem;
+use crate::Count;
 
 const MAGIC: &str = "queens-checkpoint ";
 const VERSION: &str = "1";
@@ -66,6 +68,20 @@ pub(crate) struct Run {
 }
 
 impl Run {
+    pub fn starting(count: &Count<()>) -> Self {
+        Self {
+            host: Self::this_host(),
+            kernel: count.kernel.to_string(),
+            version: env!("CARGO_PKG_VERSION").into(),
+            threads: count.threads,
+            started: SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs()),
+        }
+    }
+
+    pub fn this_host() -> String {
+        sysinfo::System::host_name().unwrap_or_else(|| "unknown".into())
+    }
+
     pub(super) fn unknown() -> Self {
         let [host, kernel, version] = ["unknown"; 3].map(String::from);
         Self { host, kernel, version, threads: 0, started: 0 }

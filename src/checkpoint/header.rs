@@ -19,10 +19,10 @@ pub(crate) struct Header {
 impl Header {
     /// A file's name in a folder. It leaves the engine out, so that a resumed count finds its file
     /// whichever engine that names.
-    pub fn file_name(job: &Job, shard: Shard) -> String {
-        let mut name = format!("q{}", job.board.size());
-        if !job.board.is_empty() {
-            let squares = format!("{:?}", [pairs(job.board.queens()), pairs(job.board.blocked())]);
+    pub fn file_name(board: &Board, shard: Shard) -> String {
+        let mut name = format!("q{}", board.size());
+        if !board.is_empty() {
+            let squares = format!("{:?}", [pairs(board.queens()), pairs(board.blocked())]);
             let digits: Vec<u8> = squares.bytes().filter(|byte| *byte != b' ').collect();
             name += &format!("-{:08x}", crc32fast::hash(&digits));
         }
@@ -33,26 +33,26 @@ impl Header {
         name + ".ckpt"
     }
 
-    /// The header of some checkpoint of `job`'s board in `folder`.
-    pub fn find_in(folder: &Path, job: &Job) -> Option<Self> {
-        let whole_name = Self::file_name(job, Shard::WHOLE);
+    /// A file's header alone, if that is sound.
+    pub fn read(path: &Path) -> Option<Self> {
+        Self::from_record(&format::read_job(path)?).ok()
+    }
+
+    /// The header of some checkpoint of `board` in `folder`.
+    pub fn find_in(folder: &Path, board: &Board) -> Option<Self> {
+        let whole_name = Self::file_name(board, Shard::WHOLE);
         let stem = whole_name.trim_end_matches(".ckpt");
         let header = |entry: DirEntry| {
             entry.file_name().to_str().filter(|name| name.starts_with(stem))?;
-            Self::from_record(&format::read_job(&entry.path())?).ok()
+            Self::read(&entry.path())
         };
-        folder
-            .read_dir()
-            .ok()?
-            .flatten()
-            .filter_map(header)
-            .find(|found| found.job.board == job.board)
+        folder.read_dir().ok()?.flatten().filter_map(header).find(|found| found.job.board == *board)
     }
 
     /// The header of some shard in `folder`, whatever its name, that is of the same cut of `job`
     /// by any plan.
     pub fn find_sibling(folder: &Path, job: &Job, shards: u64) -> Option<Self> {
-        let header = |entry: DirEntry| Self::from_record(&format::read_job(&entry.path())?).ok();
+        let header = |entry: DirEntry| Self::read(&entry.path());
         folder.read_dir().ok()?.flatten().filter_map(header).find(|found| {
             found.shard.count == shards
                 && (found.job == *job || found.job.differs_only_in_plan(job))
@@ -101,7 +101,7 @@ impl Header {
         };
         let header = || {
             let job = Job::new(&board(record).ok()?, options).ok()?;
-            let shard = Shard::new(record.shard[0], record.shard[1])?;
+            let shard = Shard::new(record.shard[0], record.shard[1]).ok()?;
             Some(Self { job, pieces: Pieces::new(record.units), shard })
         };
         // Writing it back shows up anything that this release would never have written.

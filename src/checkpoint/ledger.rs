@@ -1,6 +1,7 @@
 //! A checkpoint in memory: which run counted which units, and to what.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::path::Path;
 
 use super::format::{self, Reading, Record, Run, Seal};
@@ -8,7 +9,7 @@ use super::{CheckpointError, Header, Problem};
 use crate::plan::UnitSet;
 use crate::run::Finished;
 
-/// Three times any total, since even 32! is less than 2^118. Sums below it cannot overflow.
+/// Four times any total, since even 32! is less than 2^118. Sums below it cannot overflow.
 const MAX_SUM: u128 = 1 << 120;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -50,23 +51,27 @@ impl Ledger {
     }
 
     /// Reads a file without locking it, which is safe while a count appends to it.
-    pub fn open(path: &Path) -> Result<Option<Self>, CheckpointError> {
-        let load = || Self::load(&format::read_bytes(std::fs::File::open(path)?)?, Reading::Strict);
-        Ok(load().map_err(|problem| problem.at(path))?.ledger)
+    pub(super) fn open(path: &Path, reading: Reading) -> Result<Loaded, CheckpointError> {
+        let load = || Self::load(&format::read_bytes(std::fs::File::open(path)?)?, reading);
+        load().map_err(|problem| problem.at(path))
     }
 
     pub(super) fn load(bytes: &[u8], reading: Reading) -> Result<Loaded, Problem> {
         let mut loaded =
             Loaded { ledger: None, is_clean: bytes.ends_with(b"\n"), damaged_lines: 0 };
         let mut job_seal = Seal::default();
+        let mut lost_runs = 0;
         for line in format::lines(bytes)? {
             let outcome = match (job_seal.read(line.text), &mut loaded.ledger) {
                 (Err(_), _) if !line.is_ended => Ok(()),
                 (Err(reason), _) => Err(reason),
                 (Ok((record, _)), Some(ledger)) => {
-                    if let (Record::Work { run, .. }, Reading::SkipDamage) = (&record, reading) {
-                        // Sound work outlives a damaged line that said whose it was.
-                        ledger.runs.entry(*run).or_insert_with(|| (Run::unknown(), 0.0));
+                    // Sound work outlives the line that said whose it was, damaged or lost.
+                    if let (Record::Work { run, .. }, Reading::SkipDamage) = (&record, reading)
+                        && let Entry::Vacant(lost) = ledger.runs.entry(*run)
+                    {
+                        lost.insert((Run::unknown(), 0.0));
+                        lost_runs += 1;
                     }
                     ledger.apply(&record).map_err(String::from)
                 }
@@ -84,6 +89,7 @@ impl Ledger {
                 Err(reason) => return Err(Problem::Damaged { line: line.number, reason }),
             }
         }
+        loaded.damaged_lines = loaded.damaged_lines.max(lost_runs);
         Ok(loaded)
     }
 
@@ -169,6 +175,26 @@ impl Ledger {
         self.sum = self.parts.values().map(|part| part.subtotal).sum();
     }
 
+    pub fn next_run(&self) -> u32 {
+        self.runs.last_key_value().map_or(1, |(last, _)| last + 1)
+    }
+
+    /// What each run counted of a piece.
+    pub fn parts_of(&self, piece: u64) -> impl Iterator<Item = (u32, &Part)> {
+        self.parts.range((piece, 0)..(piece + 1, 0)).map(|(&(_, run), part)| (run, part))
+    }
+
+    /// Whether it has no run and no work that `other` lacks.
+    pub fn is_earlier_than(&self, other: &Self) -> bool {
+        let is_known = |(id, (run, seconds)): (&u32, &(Run, f64))| {
+            other
+                .runs
+                .get(id)
+                .is_some_and(|(own, own_seconds)| own == run && own_seconds >= seconds)
+        };
+        self.runs.iter().all(is_known) && self.done.without(&other.done).is_empty()
+    }
+
     /// Each piece that is finished, with its subtotal.
     pub fn whole_pieces(&self) -> impl Iterator<Item = (u64, u128)> {
         let mut sums = BTreeMap::new();
@@ -187,7 +213,7 @@ impl Ledger {
 }
 
 impl Part {
-    fn record(&self, piece: u64, run: u32) -> Record {
+    pub(super) fn record(&self, piece: u64, run: u32) -> Record {
         let units = self.units.ranges().map(|range| [range.start, range.end]).collect();
         Record::Work { run, piece, units, subtotal: self.subtotal.to_string() }
     }

@@ -2,15 +2,20 @@
 //!
 //! Work is appended, so a crash or a full disk can only tear the last line. Now and then the file
 //! is replaced whole by a shorter one that says the same.
+//!
+//! A lock does not stop `rm`, and on some clusters it does not reach other nodes. So before each
+//! write, the file must be as the last one left it.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use same_file::Handle;
 
 use super::format::{self, Reading, Record, Run, Seal};
-use super::{CheckpointError, Header, Ledger, Problem};
+use super::lock::Lock;
+use super::{CheckpointError, Header, Ledger, Notice, Problem};
 use crate::replace::{self, Replacement};
 use crate::run::Finished;
 
@@ -18,23 +23,52 @@ use crate::run::Finished;
 const SLACK_BYTES: u64 = 8 << 20;
 
 /// A file that is held, but has not been changed.
-pub(crate) struct Claim {
-    pub path: PathBuf,
-    file: File,
+pub(super) struct Claim {
+    held: Held,
     is_clean: bool,
-    /// False where the file system has no locks.
-    pub is_locked: bool,
     pub ledger: Option<Ledger>,
     pub damaged_lines: usize,
 }
 
-pub(crate) struct Store {
-    path: PathBuf,
-    file: File,
+pub(super) struct Store {
+    held: Held,
     seal: Seal,
     shortest: u64,
-    pub(super) slack: u64,
+    pub slack: u64,
+    is_synced: bool,
     pub ledger: Ledger,
+}
+
+struct Held {
+    path: PathBuf,
+    file: File,
+    lock: Option<Lock>,
+    /// Its length and time of change when it was last read or written.
+    mark: (u64, SystemTime),
+}
+
+impl Held {
+    fn is_named(&self) -> io::Result<bool> {
+        Ok(Handle::from_file(self.file.try_clone()?)? == Handle::from_path(&self.path)?)
+    }
+
+    fn is_as_left(&self) -> bool {
+        self.is_named().unwrap_or(false) && mark(&self.file).is_ok_and(|mark| mark == self.mark)
+    }
+
+    fn write_at(&mut self, offset: u64, bytes: &[u8]) -> io::Result<()> {
+        self.file.seek(SeekFrom::Start(offset))?;
+        self.file.write_all(bytes)?;
+        self.file.sync_data()?;
+        // If another writer got in meanwhile, the length will give it away.
+        self.mark = (offset + bytes.len() as u64, mark(&self.file)?.1);
+        Ok(())
+    }
+}
+
+fn mark(file: &File) -> io::Result<(u64, SystemTime)> {
+    let metadata = file.metadata()?;
+    Ok((metadata.len(), metadata.modified()?))
 }
 
 impl Store {
@@ -46,22 +80,36 @@ impl Store {
             }
             let file =
                 File::options().read(true).write(true).create(true).truncate(false).open(path)?;
-            let is_locked = lock(&file)?;
+            let lock = Lock::take(&file, path)?;
+            let held = Held { path: path.into(), lock, mark: mark(&file)?, file };
             // Its holder may have replaced the file between the opening and the locking.
-            if !is_named(&file, path)? {
+            if !held.is_named()? {
                 return Err(Problem::InUse);
             }
-            let loaded = Ledger::load(&format::read_bytes(&file)?, reading)?;
-            let (ledger, is_clean, damaged_lines) =
-                (loaded.ledger, loaded.is_clean, loaded.damaged_lines);
-            Ok(Claim { path: path.into(), file, is_clean, is_locked, ledger, damaged_lines })
+            let loaded = Ledger::load(&format::read_bytes(&held.file)?, reading)?;
+            Ok(Claim {
+                held,
+                is_clean: loaded.is_clean,
+                ledger: loaded.ledger,
+                damaged_lines: loaded.damaged_lines,
+            })
         };
         claim().map_err(|problem| problem.at(path))
     }
 
+    pub fn path(&self) -> &Path {
+        &self.held.path
+    }
+
+    /// What the file system could not do for it.
+    pub fn warnings(&self) -> impl Iterator<Item = Notice> {
+        let unlocked = self.held.lock.is_none().then(|| Notice::Unlocked(self.path().into()));
+        unlocked.into_iter().chain((!self.is_synced).then(|| Notice::Unsynced(self.path().into())))
+    }
+
     /// Starts a run, and returns its number.
     pub fn begin(&mut self, by: Run) -> Result<u32, CheckpointError> {
-        let id = self.ledger.runs.last_key_value().map_or(1, |(last, _)| last + 1);
+        let id = self.ledger.next_run();
         self.append(&[Record::Run { id, by }]).map(|()| id)
     }
 
@@ -77,39 +125,63 @@ impl Store {
         self.append(&records)
     }
 
-    fn append(&mut self, records: &[Record]) -> Result<(), CheckpointError> {
+    pub fn append(&mut self, records: &[Record]) -> Result<(), CheckpointError> {
+        if !self.held.is_as_left() {
+            self.restore().map_err(|problem| problem.at(self.path()))?;
+        }
         let mut bytes = Vec::new();
         for record in records {
             self.ledger.apply(record).expect("the runner reports each unit once");
             self.seal.write(&mut bytes, record);
         }
-        let mut write = || {
-            let length = self.file.seek(SeekFrom::End(0))?;
-            self.file.write_all(&bytes)?;
-            self.file.sync_data().map(|()| length)
+        let length = self.held.mark.0;
+        self.held.write_at(length, &bytes).map_err(|error| {
+            Problem::Unsaved { kind: error.kind(), message: error.to_string() }.at(self.path())
+        })?;
+        if length > self.shortest + self.slack { self.rewrite() } else { Ok(()) }
+    }
+
+    /// Writes the work again if the file was cut or removed, and leaves anything else alone.
+    fn restore(&mut self) -> Result<(), Problem> {
+        let found = match Ledger::open(self.path(), Reading::Strict).map_err(|error| error.problem)
+        {
+            Ok(loaded) => loaded.ledger,
+            Err(Problem::Io { kind: io::ErrorKind::NotFound, .. }) => None,
+            Err(problem @ Problem::Io { .. }) => return Err(problem),
+            Err(_) => return Err(Problem::Replaced),
         };
-        let length = write().map_err(|error| Problem::from(error).at(&self.path))?;
-        match is_named(&self.file, &self.path) {
-            // The file was removed, but the ledger still has all of it.
-            Err(error) if error.kind() == io::ErrorKind::NotFound => self.rewrite(),
-            Ok(false) => Err(Problem::Replaced.at(&self.path)),
-            _ if length > self.shortest + self.slack => self.rewrite(),
-            _ => Ok(()),
+        if let Some(found) = found {
+            if found.header != self.ledger.header {
+                return Err(Problem::Replaced);
+            }
+            if !found.is_earlier_than(&self.ledger) {
+                return Err(Problem::InUse);
+            }
         }
+        std::fs::create_dir_all(replace::folder_of(self.path()))?;
+        self.rewrite().map_err(|error| error.problem)
     }
 
     /// Replaces the file by the shortest form of the ledger.
     pub fn rewrite(&mut self) -> Result<(), CheckpointError> {
-        let bytes;
-        (bytes, self.seal) = self.ledger.to_bytes();
-        let write = || -> Result<File, Problem> {
-            let replacement = Replacement::new(&self.path)?;
+        let (bytes, seal) = self.ledger.to_bytes();
+        let held = &mut self.held;
+        let mut write = || -> Result<(), Problem> {
+            let replacement = Replacement::new(&held.path)?;
             // Locked before it takes the name, so that the name is never free.
-            lock(replacement.file())?;
+            let lock = if Lock::GOES_BY_NAME {
+                held.lock.take()
+            } else {
+                Lock::take(replacement.file(), &held.path)?
+            };
             replacement.file().write_all(&bytes)?;
-            Ok(replacement.commit()?)
+            held.file = replacement.commit()?;
+            held.lock = lock;
+            held.mark = mark(&held.file)?;
+            Ok(())
         };
-        self.file = write().map_err(|problem| problem.at(&self.path))?;
+        write().map_err(|problem| problem.at(&self.held.path))?;
+        self.seal = seal;
         self.shortest = bytes.len() as u64;
         Ok(())
     }
@@ -118,37 +190,29 @@ impl Store {
 impl Claim {
     /// Readies the file for more work. `header` starts it, if it holds no job yet.
     pub fn into_store(self, header: &Header) -> Result<Store, CheckpointError> {
-        let Self { path, mut file, is_clean, ledger, damaged_lines, .. } = self;
+        let Self { mut held, is_clean, ledger, damaged_lines } = self;
+        if !held.is_as_left() {
+            return Err(Problem::InUse.at(&held.path));
+        }
         let is_new = ledger.is_none();
         let ledger = ledger.unwrap_or_else(|| Ledger::new(header.clone()));
         let (bytes, seal) = ledger.to_bytes();
         if is_new {
-            let mut start = || -> io::Result<()> {
-                file.set_len(0)?;
-                file.rewind()?;
-                file.write_all(&bytes)
-            };
-            start().map_err(|error| Problem::from(error).at(&path))?;
-            replace::sync_folder_of(&path);
+            let started = held.file.set_len(0).and_then(|()| held.write_at(0, &bytes));
+            started.map_err(|error| Problem::from(error).at(&held.path))?;
         }
-        let mut store =
-            Store { path, file, seal, shortest: bytes.len() as u64, slack: SLACK_BYTES, ledger };
+        let is_synced = !is_new || replace::sync_folder_of(&held.path).is_ok();
+        let mut store = Store {
+            held,
+            seal,
+            shortest: bytes.len() as u64,
+            slack: SLACK_BYTES,
+            is_synced,
+            ledger,
+        };
         if !is_new && (!is_clean || damaged_lines > 0) {
             store.rewrite()?;
         }
         Ok(store)
-    }
-}
-
-fn is_named(file: &File, path: &Path) -> io::Result<bool> {
-    Ok(Handle::from_file(file.try_clone()?)? == Handle::from_path(path)?)
-}
-
-/// Says whether the file system could lock it.
-fn lock(file: &File) -> Result<bool, Problem> {
-    match file.try_lock() {
-        Ok(()) => Ok(true),
-        Err(TryLockError::WouldBlock) => Err(Problem::InUse),
-        Err(TryLockError::Error(_)) => Ok(false),
     }
 }

@@ -1,67 +1,130 @@
 //! Many checkpoints of one job, taken together.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{CheckpointError, Header, Ledger, Pieces, Problem, Run, Shard};
+use super::find::find_some;
+use super::{CheckpointError, Header, Ledger, Pieces, Problem, Reading, Run, Shard};
 use crate::count::Job;
 use crate::plan::UnitSet;
 use crate::run::Driver;
+use crate::{Board, Error};
 
-/// The work of one run, or of several.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Contribution {
-    pub runs: usize,
-    pub units: u64,
-    pub cpu_seconds: f64,
-    weight: f64,
+/// The checkpoints of one count, as they were when it was opened. That is safe while they are
+/// being written. They may be cut into shards in several ways, and may overlap.
+pub struct Survey {
+    pub(crate) job: Job,
+    pub(super) driver: Box<dyn Driver>,
+    pub(super) pieces: Pieces,
+    pub(super) files: Vec<Source>,
+    pub(super) whole: BTreeMap<u64, Whole>,
+    /// The pieces that separate runs counted, to the same subtotal.
+    pub(super) repeated: BTreeSet<u64>,
+    pub(super) disputes: Vec<Dispute>,
+    pub(super) runs: BTreeMap<Arc<Author>, Effort>,
+    pub(super) done: UnitSet,
+}
+
+/// A file of the survey.
+pub(super) struct Source {
+    pub path: PathBuf,
+    pub shard: Shard,
+    pub last_run: Option<Arc<Author>>,
 }
 
 /// What tells a run from all others, but not from itself in a copy of its file.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Author {
+pub(super) struct Author {
     shard: Shard,
     number: u32,
-    run: Run,
+    pub run: Run,
 }
 
-/// A finished piece, as the first file that has it tells.
-pub(crate) struct Whole {
+/// What one run did.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Effort {
+    pub units: u64,
+    pub cpu_seconds: f64,
+    /// By the driver's measure.
+    pub cost: f64,
+}
+
+/// A finished piece, as one file tells.
+pub(super) struct Whole {
     pub subtotal: u128,
-    pub file: usize,
-    begun_by: Arc<Author>,
+    file: usize,
+    /// The runs that counted its parts.
+    authors: Vec<Arc<Author>>,
 }
 
-pub(crate) struct Survey {
-    pub job: Job,
-    pub driver: Box<dyn Driver>,
-    pub pieces: Pieces,
-    pub files: Vec<PathBuf>,
-    pub whole: BTreeMap<u64, Whole>,
-    /// The pieces that were counted more than once, with the same subtotal. A copy is no count.
-    pub repeated: BTreeSet<u64>,
-    runs: BTreeMap<Arc<Author>, Contribution>,
-    /// The numbers of shards that the files were cut into. There is rarely more than one.
-    shard_counts: BTreeSet<u64>,
-    done: UnitSet,
+/// A piece whose subtotal differs between two counts of it. It shows as what to do next.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Dispute {
+    /// Its number, from 0.
+    pub piece: u64,
+    /// At least one of them is wrong.
+    pub opinions: [Opinion; 2],
+}
+
+/// What one file says of a piece.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Opinion {
+    /// The file.
+    pub path: PathBuf,
+    /// The hosts that counted the piece.
+    pub hosts: Vec<String>,
+    /// As the file has it.
+    pub subtotal: u128,
 }
 
 impl Survey {
-    /// `None` if no file holds a job yet.
-    pub fn new(files: &[PathBuf]) -> Result<Option<Self>, CheckpointError> {
+    /// Reads checkpoint files, and folders of them to any depth.
+    pub fn open(paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Result<Self, Error> {
+        let paths: Vec<_> = paths.into_iter().map(Into::into).collect();
         let mut survey: Option<Self> = None;
-        for path in files {
-            let Some(ledger) = Ledger::open(path)? else { continue };
+        for path in find_some(&paths)? {
+            let Some(ledger) = Ledger::open(&path, Reading::Strict)?.ledger else { continue };
             let survey = match &mut survey {
                 Some(survey) => survey,
                 None => {
-                    survey.insert(Self::of(&ledger.header).map_err(|problem| problem.at(path))?)
+                    survey.insert(Self::of(&ledger.header).map_err(|problem| problem.at(&path))?)
                 }
             };
-            survey.add(path, &ledger).map_err(|problem| problem.at(path))?;
+            survey.add(path, &ledger)?;
         }
-        Ok(survey)
+        Ok(survey.ok_or_else(|| Problem::NoWork.at(&paths[0]))?)
+    }
+
+    /// The board that is being counted.
+    pub fn board(&self) -> &Board {
+        &self.job.board
+    }
+
+    /// The number of solutions. It is [`Error::Unfinished`] unless every piece is there, and
+    /// [`Error::Verification`] if pieces are in dispute or the total differs from the published one.
+    pub fn total(&self) -> Result<u128, Error> {
+        self.check_agreement()?;
+        let pieces = self.pieces.all().end;
+        match pieces - self.whole.len() as u64 {
+            0 => {
+                let sum = self
+                    .whole
+                    .values()
+                    .fold(0u128, |sum, piece| sum.saturating_add(piece.subtotal));
+                self.job.checked(self.driver.plan().total(sum)?)
+            }
+            missing => Err(Error::Unfinished { missing, pieces }),
+        }
+    }
+
+    pub(super) fn check_agreement(&self) -> Result<(), Error> {
+        self.disputes
+            .first()
+            .map_or(Ok(()), |dispute| Err(Error::Verification(dispute.to_string())))
     }
 
     fn of(header: &Header) -> Result<Self, Problem> {
@@ -72,32 +135,33 @@ impl Survey {
             files: Vec::new(),
             whole: BTreeMap::new(),
             repeated: BTreeSet::new(),
+            disputes: Vec::new(),
             runs: BTreeMap::new(),
-            shard_counts: BTreeSet::new(),
             done: UnitSet::default(),
         })
     }
 
-    fn add(&mut self, path: &Path, ledger: &Ledger) -> Result<(), Problem> {
+    fn add(&mut self, path: PathBuf, ledger: &Ledger) -> Result<(), CheckpointError> {
         let Header { job, pieces, shard } = &ledger.header;
         if (job, pieces) != (&self.job, &self.pieces) {
             let first = Header { job: self.job.clone(), pieces: self.pieces, shard: Shard::WHOLE };
-            return Err(Problem::other_job(&ledger.header, &first));
+            return Err(Problem::other_job(&ledger.header, &first).at(&path));
         }
-        self.files.push(path.into());
-        self.shard_counts.insert(shard.count);
         ledger.done.ranges().for_each(|units| self.done.insert(units));
-
         let authors = self.add_runs(ledger);
-        for (piece, here) in ledger.whole_pieces() {
-            let ((_, run), _) = ledger.parts.range((piece, 0)..).next().expect("it has work");
-            let (file, begun_by) = (self.files.len() - 1, authors[run].clone());
-            let first = self.whole.entry(piece).or_insert(Whole { subtotal: here, file, begun_by });
-            if first.subtotal != here {
-                let other = self.files[first.file].clone();
-                return Err(Problem::Disagreement { piece, here, there: first.subtotal, other });
-            } else if first.begun_by != authors[run] {
-                self.repeated.insert(piece);
+        let file = self.files.len();
+        self.files.push(Source { path, shard: *shard, last_run: authors.values().last().cloned() });
+
+        for (piece, subtotal) in ledger.whole_pieces() {
+            let authors = ledger.parts_of(piece).map(|(run, _)| authors[&run].clone()).collect();
+            let here = Whole { subtotal, file, authors };
+            match self.whole.get(&piece) {
+                None => _ = self.whole.insert(piece, here),
+                Some(first) if first.subtotal != subtotal => {
+                    let opinions = [first, &here].map(|whole| self.opinion(whole));
+                    self.disputes.push(Dispute { piece, opinions });
+                }
+                Some(first) => self.repeated.extend(first.is_separate_from(&here).then_some(piece)),
             }
         }
         Ok(())
@@ -117,69 +181,64 @@ impl Survey {
             let known = self.runs.entry(author.clone()).or_default();
             // Of two copies, the later one knows more.
             if units.len() >= known.units {
-                let weight = self.driver.cost_of(&units);
-                *known =
-                    Contribution { runs: 1, units: units.len(), cpu_seconds: *cpu_seconds, weight };
+                *known = Effort {
+                    units: units.len(),
+                    cpu_seconds: *cpu_seconds,
+                    cost: self.driver.cost_of(&units),
+                };
             }
             (number, author)
         };
         ledger.runs.iter().map(credit).collect()
     }
 
-    /// The work by host, version and kernel.
-    pub fn contributions(&self) -> BTreeMap<[&str; 3], Contribution> {
-        let mut all = BTreeMap::<_, Contribution>::new();
-        for (author, work) in &self.runs {
-            let Run { host, version, kernel, .. } = &author.run;
-            let sum = all.entry([host, version, kernel].map(String::as_str)).or_default();
-            sum.runs += work.runs;
-            sum.units += work.units;
-            sum.cpu_seconds += work.cpu_seconds;
-        }
-        all
-    }
-
-    pub fn pieces_missing(&self) -> u64 {
-        self.pieces.all().end - self.whole.len() as u64
-    }
-
-    /// The sum of all subtotals, only if every piece is there.
-    pub fn sum(&self) -> Option<u128> {
-        let sum =
-            || self.whole.values().fold(0u128, |sum, piece| sum.saturating_add(piece.subtotal));
-        (self.pieces_missing() == 0).then(sum)
-    }
-
-    /// The number of shards, and which of them have pieces missing. Where files disagree on the
-    /// number, it is the greatest.
-    pub fn shards_missing(&self) -> (u64, Vec<u64>) {
-        let count = self.shard_counts.last().copied().unwrap_or(1);
-        let missing = self.pieces.all().filter(|piece| !self.whole.contains_key(piece));
-        let shards: BTreeSet<_> =
-            missing.map(|piece| self.pieces.shard_of(self.driver.plan(), piece, count)).collect();
-        (count, shards.into_iter().collect())
-    }
-
-    pub fn share_done(&self) -> f64 {
-        match self.pieces_missing() {
-            0 => 1.0,
-            _ => (self.driver.cost_of(&self.done) / self.whole_cost()).clamp(0.0, 0.9999) + 0.0,
+    pub(super) fn opinion(&self, whole: &Whole) -> Opinion {
+        let hosts = BTreeSet::from_iter(whole.authors.iter().map(|author| author.run.host.clone()));
+        Opinion {
+            path: self.files[whole.file].path.clone(),
+            hosts: Vec::from_iter(hosts),
+            subtotal: whole.subtotal,
         }
     }
+}
 
-    pub fn cpu_seconds(&self) -> f64 {
-        self.runs.values().fold(0.0, |sum, contribution| sum + contribution.cpu_seconds)
+impl Whole {
+    /// A copy is no second count. Nor is a piece finished from a part that `--skip` took over,
+    /// which keeps its run but not the run's number.
+    fn is_separate_from(&self, other: &Self) -> bool {
+        let is_in_parts = self.authors.len().max(other.authors.len()) > 1;
+        let [one, other] = [self, other].map(|whole| &whole.authors[0]);
+        one != other && !(is_in_parts && one.run == other.run)
     }
+}
 
-    /// The CPU time that the rest should take, at the pace so far.
-    pub fn cpu_seconds_left(&self) -> Option<f64> {
-        let left = (1.0 - self.share_done()) * self.whole_cost();
-        let effort: f64 = self.runs.values().map(|work| work.weight).sum();
-        (effort > 0.0 || left == 0.0)
-            .then(|| left * self.cpu_seconds() / effort.max(f64::MIN_POSITIVE))
+impl fmt::Debug for Survey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Survey").field("job", &self.job).finish_non_exhaustive()
     }
+}
 
-    fn whole_cost(&self) -> f64 {
-        self.driver.whole_cost().max(f64::MIN_POSITIVE)
+impl fmt::Display for Opinion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let hosts = self.hosts.join(" and ");
+        write!(
+            f,
+            "{} in {}, counted on {}",
+            self.subtotal,
+            self.path.display(),
+            hosts.escape_debug()
+        )
+    }
+}
+
+impl fmt::Display for Dispute {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { piece, opinions: [one, other] } = self;
+        write!(
+            f,
+            "piece {piece} comes to {one}, but to {other}; one of them is wrong. Count either shard \
+             again on a third machine, and merge it with each to see which; then `queens drop --host` \
+             removes the faulty host's work"
+        )
     }
 }

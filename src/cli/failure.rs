@@ -1,9 +1,10 @@
 //! Every way for a command to end other than well, with its exit code.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io;
 use std::process::ExitCode;
 
+use super::voice::say;
 use crate::Error;
 use crate::bench::Trouble;
 use crate::checkpoint::{CheckpointError, Problem};
@@ -47,16 +48,22 @@ impl Failure {
     }
 
     pub fn report(self) -> ExitCode {
-        match &self {
-            Self::ClosedPipe | Self::No(None) => {}
-            Self::Usage(text) | Self::Verification(text) => {
-                super::output::say(format!("error: {text}"))
-            }
-            Self::No(Some(text)) | Self::Unfinished(text) | Self::Signal(_, text) => {
-                super::output::say(text)
-            }
+        if !matches!(self, Self::ClosedPipe | Self::No(None)) {
+            say(&self);
         }
         self.code().into()
+    }
+}
+
+impl Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::ClosedPipe | Self::No(None) => Ok(()),
+            Self::Usage(text) | Self::Verification(text) => write!(f, "error: {text}"),
+            Self::No(Some(text)) | Self::Unfinished(text) | Self::Signal(_, text) => {
+                f.write_str(text)
+            }
+        }
     }
 }
 
@@ -64,19 +71,14 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error {
             Error::Verification(_) => Self::Verification(error.to_string()),
+            Error::Unfinished { .. }
+            | Error::Checkpoint(CheckpointError { problem: Problem::NoWork, .. }) => {
+                Self::Unfinished(error.to_string())
+            }
             Error::Memory { needed, .. } => Self::usage(format!(
                 "{error}; pass --memory {} or more, or use fewer threads",
                 Bytes(needed)
             )),
-            _ => Self::usage(error),
-        }
-    }
-}
-
-impl From<CheckpointError> for Failure {
-    fn from(error: CheckpointError) -> Self {
-        match error.problem {
-            Problem::Disagreement { .. } => Self::Verification(error.to_string()),
             _ => Self::usage(error),
         }
     }

@@ -1,4 +1,4 @@
-//! What `mpirun` and `srun` tell a process about its place among the others.
+//! What a scheduler or an MPI launcher tells a process about its place among the others.
 
 use crate::checkpoint::Shard;
 
@@ -11,38 +11,70 @@ const LAUNCHERS: [[&str; 3]; 3] = [
     ["SLURM_PROCID", "SLURM_STEP_NUM_TASKS", "SLURM_STEP_TASKS_PER_NODE"],
 ];
 
-#[derive(Debug, PartialEq, Eq)]
-pub(super) struct Rank {
-    pub shard: Shard,
-    /// The processes that share this node's memory, this one included.
-    pub on_this_node: u64,
-}
+/// The index of a job in an array: under Slurm, PBS Pro, Torque, SGE and LSF.
+const ARRAY_INDEXES: [&str; 5] =
+    ["SLURM_ARRAY_TASK_ID", "PBS_ARRAY_INDEX", "PBS_ARRAYID", "SGE_TASK_ID", "LSB_JOBINDEX"];
 
-impl Rank {
-    pub fn detect(variable: impl Fn(&str) -> Option<String>) -> Result<Self, String> {
-        if variable("SLURM_ARRAY_TASK_ID").is_some() {
-            return Err(
-                "--shard auto is ambiguous inside a job array; pass --shard $SLURM_ARRAY_TASK_ID/K"
-                    .into(),
-            );
+/// Looks a variable up.
+pub(super) struct Environment<'a>(&'a dyn Fn(&str) -> Option<String>);
+
+impl Environment<'_> {
+    pub const OWN: Environment<'static> = Environment(&|name| std::env::var(name).ok());
+
+    /// Zero, where a launcher sets it, means "none" or "no limit".
+    fn positive(&self, name: &str) -> Option<u64> {
+        self.0(name)?.trim().parse().ok().filter(|&number| number > 0)
+    }
+
+    /// The shard that this process's rank stands for.
+    pub fn shard(&self) -> Result<Shard, String> {
+        // Outside an array, SGE sets its index to "undefined" and LSF to 0.
+        let is_set = |name: &&str| match *name {
+            "SGE_TASK_ID" | "LSB_JOBINDEX" => self.positive(name).is_some(),
+            _ => self.0(name).is_some_and(|index| !index.is_empty()),
+        };
+        if let Some(index) = ARRAY_INDEXES.into_iter().find(is_set) {
+            return Err(format!(
+                "--shard auto is ambiguous inside a job array; pass --shard ${index}/K"
+            ));
         }
-        let found = LAUNCHERS
-            .iter()
-            .find_map(|[rank, size, _]| Some((rank, variable(rank)?, variable(size)?)));
+        let found =
+            LAUNCHERS.iter().find_map(|[rank, size, _]| Some((rank, self.0(rank)?, self.0(size)?)));
         let (name, rank, size) = found.ok_or(
             "--shard auto needs a rank from srun or mpirun; without them, pass --shard I/K",
         )?;
-        let shard = || Shard::new(rank.parse::<u64>().ok()?.checked_add(1)?, size.parse().ok()?);
-        let shard = shard()
-            .ok_or(format!("{name} gives rank '{rank}' of '{size}', which is impossible"))?;
+        let shard =
+            || Shard::new(rank.parse::<u64>().ok()?.checked_add(1)?, size.parse().ok()?).ok();
+        shard().ok_or(format!("{name} gives rank '{rank}' of '{size}', which is impossible"))
+    }
 
+    /// The processes that share this node, this one included.
+    fn ranks_on_node(&self) -> u64 {
         // Slurm writes a list like "4(x2),3", of which the greatest is safe for every node.
-        let local = LAUNCHERS.iter().find_map(|[.., local]| variable(local)).unwrap_or_default();
-        let on_this_node = local
-            .split(',')
-            .filter_map(|entry| entry.split('(').next()?.parse().ok())
-            .fold(1, u64::max);
-        Ok(Self { shard, on_this_node })
+        let list = LAUNCHERS.iter().find_map(|[.., local]| self.0(local)).unwrap_or_default();
+        list.split(',').filter_map(|entry| entry.split('(').next()?.parse().ok()).fold(1, u64::max)
+    }
+
+    /// This process's share of the `usable` cores. Not every site narrows them to the job's own,
+    /// and ranks that are bound to nothing, or to a socket, all see the same ones.
+    pub fn cores(&self, usable: usize, on_machine: impl FnOnce() -> usize) -> usize {
+        let ranks = self.ranks_on_node();
+        let on_node = self
+            .positive("SLURM_CPUS_ON_NODE")
+            .or_else(|| (ranks > 1).then(|| on_machine() as u64));
+        let limits = [self.positive("SLURM_CPUS_PER_TASK"), on_node.map(|cores| cores / ranks)];
+        limits.into_iter().flatten().fold(usable, |cores, limit| cores.min(limit as usize)).max(1)
+    }
+
+    /// Its share of the system's `default` memory budget, which is half of what there is.
+    pub fn memory(&self, default: u64) -> u64 {
+        let cpus = self
+            .positive("SLURM_CPUS_ON_NODE")
+            .or(self.positive("SLURM_CPUS_PER_TASK"))
+            .unwrap_or(1);
+        let by_cpus = self.positive("SLURM_MEM_PER_CPU").map(|each| each.saturating_mul(cpus));
+        let megabytes = self.positive("SLURM_MEM_PER_NODE").or(by_cpus).unwrap_or(u64::MAX);
+        default.min(megabytes.saturating_mul(1 << 20) / 2) / self.ranks_on_node()
     }
 }
 
@@ -50,34 +82,58 @@ impl Rank {
 mod tests {
     use super::*;
 
-    fn detect(environment: &str) -> Option<[u64; 3]> {
-        let variable = |name: &str| {
-            environment
+    fn within<R>(variables: &str, ask: impl FnOnce(Environment) -> R) -> R {
+        ask(Environment(&|name| {
+            variables
                 .split(' ')
                 .find_map(|pair| Some(pair.strip_prefix(name)?.strip_prefix('=')?.to_owned()))
-        };
-        Rank::detect(variable)
-            .ok()
-            .map(|rank| [rank.shard.index, rank.shard.count, rank.on_this_node])
+        }))
+    }
+
+    fn shard(variables: &str) -> Option<Shard> {
+        within(variables, |environment| environment.shard().ok())
     }
 
     #[test]
     fn an_mpi_rank_wins_over_slurms() {
-        let srun = "SLURM_PROCID=4 SLURM_STEP_NUM_TASKS=11 SLURM_STEP_TASKS_PER_NODE=4(x2),3";
-        let mpirun = "OMPI_COMM_WORLD_RANK=0 OMPI_COMM_WORLD_SIZE=6 OMPI_COMM_WORLD_LOCAL_SIZE=2";
-        assert_eq!(detect(srun), Some([5, 11, 4]));
-        assert_eq!(detect(&format!("{srun} {mpirun}")), Some([1, 6, 2]));
+        let srun = "SLURM_PROCID=4 SLURM_STEP_NUM_TASKS=11";
+        let mpirun = "OMPI_COMM_WORLD_RANK=0 OMPI_COMM_WORLD_SIZE=6";
+        assert_eq!(shard(srun), Shard::new(5, 11).ok());
+        assert_eq!(shard(&format!("{srun} {mpirun}")), Shard::new(1, 6).ok());
     }
 
     #[test]
-    fn refuses_what_is_no_rank() {
-        for environment in [
-            "",
-            "SLURM_PROCID=0",
-            "PMI_RANK=2 PMI_SIZE=2",
-            "PMI_RANK=0 PMI_SIZE=2 SLURM_ARRAY_TASK_ID=1",
+    fn refuses_what_is_no_rank_and_every_kind_of_array() {
+        for variables in ["", "SLURM_PROCID=0", "PMI_RANK=2 PMI_SIZE=2"] {
+            assert_eq!(shard(variables), None, "{variables}");
+        }
+        for index in ARRAY_INDEXES {
+            assert_eq!(shard(&format!("PMI_RANK=0 PMI_SIZE=2 {index}=1")), None, "{index}");
+        }
+        assert!(shard("PMI_RANK=0 PMI_SIZE=2 SGE_TASK_ID=undefined LSB_JOBINDEX=0").is_some());
+    }
+
+    /// On a machine of 64 cores whose default budget is 100 GB.
+    #[test]
+    fn takes_only_its_share_of_a_node() {
+        for (variables, usable, cores, gigabytes) in [
+            ("", 64, 64, 100),
+            ("SLURM_CPUS_PER_TASK=8 SLURM_MEM_PER_NODE=8192", 64, 8, 4),
+            ("SLURM_CPUS_ON_NODE=8 SLURM_MEM_PER_CPU=2048", 64, 8, 8),
+            ("SLURM_CPUS_PER_TASK=8 SLURM_MEM_PER_NODE=0", 4, 4, 100),
+            ("OMPI_COMM_WORLD_LOCAL_SIZE=4", 32, 16, 25),
+            ("OMPI_COMM_WORLD_LOCAL_SIZE=100", 64, 1, 1),
+            (
+                "SLURM_STEP_TASKS_PER_NODE=4(x2),3 SLURM_CPUS_ON_NODE=16 SLURM_MEM_PER_NODE=16384",
+                64,
+                4,
+                2,
+            ),
         ] {
-            assert_eq!(detect(environment), None, "{environment}");
+            let share = within(variables, |environment| {
+                (environment.cores(usable, || 64), environment.memory(100 << 30) >> 30)
+            });
+            assert_eq!(share, (cores, gigabytes), "{variables}");
         }
     }
 }

@@ -10,41 +10,47 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::output::say;
 use super::values::show_time;
-use super::voice::{ProgressMode, Voice};
+use super::voice::{ProgressMode, Voice, say};
 use crate::count::Job;
 use crate::{Engine, Progress};
 
 const REDRAW: Duration = Duration::from_millis(100);
 const LOG: Duration = Duration::from_secs(30);
+const JSON: Duration = Duration::from_secs(1);
 /// The bar's length, in steps.
 const STEPS: u64 = 10_000;
 
 /// Shows progress until it is dropped.
 pub(super) struct Meter {
-    latest: Arc<Mutex<Progress>>,
+    latest: Arc<Mutex<Reading>>,
     drawing: Option<(Sender<()>, JoinHandle<()>)>,
 }
 
 impl Meter {
-    /// `noun` names the units. `restored` is what earlier runs did: it shows, but says nothing
-    /// about this run's pace.
-    pub fn start(voice: Voice, noun: &'static str, restored: Progress) -> Self {
-        let latest = Arc::new(Mutex::new(Progress::default()));
-        let drawing = (!voice.quiet && voice.progress != ProgressMode::None).then(|| {
+    /// `noun` names the units.
+    pub fn start(voice: Voice, noun: &'static str) -> Self {
+        let latest = Arc::new(Mutex::new(Reading { noun, ..Reading::default() }));
+        let is_wanted = match voice.progress {
+            ProgressMode::None => false,
+            ProgressMode::Json => true,
+            _ => !voice.quiet,
+        };
+        let drawing = is_wanted.then(|| {
             let (stop, stopped) = mpsc::channel();
-            let (latest, start) = (latest.clone(), Instant::now());
+            let latest = latest.clone();
+            let start = Instant::now();
             let reading = move || Reading {
-                noun,
-                restored,
-                run: *latest.lock().expect("a worker panicked"),
                 elapsed: start.elapsed(),
+                ..*latest.lock().expect("a worker panicked")
             };
             let tick = move |period| stopped.recv_timeout(period) == Err(RecvTimeoutError::Timeout);
             let thread = std::thread::spawn(move || match voice.progress {
-                ProgressMode::Log => log(reading, tick, true),
-                _ if ProgressDrawTarget::stderr().is_hidden() => log(reading, tick, false),
+                ProgressMode::Json => log(|| reading().json(), || tick(JSON), true),
+                ProgressMode::Log => log(|| reading().text(usize::MAX), || tick(LOG), true),
+                _ if ProgressDrawTarget::stderr().is_hidden() => {
+                    log(|| reading().text(usize::MAX), || tick(LOG), false)
+                }
                 _ => draw(reading, tick),
             });
             (stop, thread)
@@ -54,7 +60,16 @@ impl Meter {
 
     pub fn observer(&self) -> impl Fn(Progress) + Send + Sync + use<> {
         let latest = self.latest.clone();
-        move |progress| *latest.lock().expect("the meter panicked") = progress
+        move |progress| latest.lock().expect("the meter panicked").progress = progress
+    }
+
+    /// Hears what earlier runs did: it shows, but says nothing about this run's pace.
+    pub fn restorer(&self) -> impl Fn(Progress) + Send + Sync + use<> {
+        let latest = self.latest.clone();
+        move |progress| {
+            let latest = &mut *latest.lock().expect("the meter panicked");
+            *latest = Reading { progress, restored: progress.fraction, ..*latest };
+        }
     }
 }
 
@@ -67,12 +82,12 @@ impl Drop for Meter {
     }
 }
 
-fn log(reading: impl Fn() -> Reading, tick: impl Fn(Duration) -> bool, with_last_line: bool) {
-    while tick(LOG) {
-        say(reading().text(usize::MAX));
+fn log(line: impl Fn() -> String, tick: impl Fn() -> bool, with_last_line: bool) {
+    while tick() {
+        say(line());
     }
     if with_last_line {
-        say(reading().text(usize::MAX));
+        say(line());
     }
 }
 
@@ -83,34 +98,45 @@ fn draw(reading: impl Fn() -> Reading, tick: impl Fn(Duration) -> bool) {
     while tick(REDRAW) {
         let (reading, width) = (reading(), usize::from(console::Term::stderr().size().1));
         bar.set_message(reading.text(width.saturating_sub(8)));
-        bar.set_position((reading.fraction() * STEPS as f64) as u64);
+        bar.set_position((reading.progress.fraction * STEPS as f64) as u64);
     }
     bar.finish_and_clear();
 }
 
+#[derive(Clone, Copy, Default)]
 struct Reading {
     noun: &'static str,
-    restored: Progress,
-    run: Progress,
+    progress: Progress,
+    /// The fraction that was done at the start.
+    restored: f64,
     elapsed: Duration,
 }
 
 impl Reading {
-    fn fraction(&self) -> f64 {
-        self.restored.fraction + (1.0 - self.restored.fraction) * self.run.fraction
+    fn seconds_left(&self) -> Option<f64> {
+        let done = self.progress.fraction - self.restored;
+        (done > 0.0).then(|| self.elapsed.as_secs_f64() * (1.0 - self.progress.fraction) / done)
     }
 
-    fn seconds_left(&self) -> Option<f64> {
-        let done = self.run.fraction;
-        (done > 0.0).then(|| self.elapsed.as_secs_f64() * (1.0 - done) / done)
+    fn json(&self) -> String {
+        let Progress { finished, total, fraction } = self.progress;
+        let object = serde_json::json!({
+            "done": fraction,
+            "seconds": self.elapsed.as_secs_f64(),
+            "seconds_left": self.seconds_left(),
+            "units_done": finished.to_string(),
+            "units": total.to_string(),
+        });
+        object.to_string()
     }
 
     /// The fullest account that fits in `width`.
     fn text(&self, width: usize) -> String {
-        let percent = format!("{:.1}%", (1000.0 * self.fraction()).floor() / 10.0);
-        let total = self.restored.total.max(self.run.total);
-        let units = format!("{}/{total}", self.restored.finished + self.run.finished);
-        let (noun, elapsed) = (self.noun, show_time(self.elapsed.as_secs_f64()));
+        let Progress { finished, total, fraction } = self.progress;
+        let percent = format!("{:.1}%", (1000.0 * fraction).floor() / 10.0);
+        let units = format!("{finished}/{total}");
+        let noun = self.noun;
+        let elapsed = show_time(self.elapsed.as_secs_f64());
         let left = self.seconds_left().map_or("?".into(), show_time);
         let accounts = [
             format!("{percent}, {units} {noun}, {elapsed} elapsed, ETA {left}"),
@@ -133,8 +159,8 @@ mod tests {
     fn the_eta_ignores_restored_work() {
         let reading = Reading {
             noun: "units",
-            restored: Progress { finished: 50, total: 100, fraction: 0.5 },
-            run: Progress { finished: 10, total: 50, fraction: 0.2 },
+            progress: Progress { finished: 60, total: 100, fraction: 0.6 },
+            restored: 0.5,
             elapsed: Duration::from_secs(10),
         };
         assert_eq!(reading.text(80), "60.0%, 60/100 units, 10.0s elapsed, ETA 40.0s");

@@ -1,14 +1,12 @@
 //! The `queens` command: parse the arguments, run one command, map its failure to an exit code.
 
 mod commands;
-mod durable;
 mod failure;
 mod input;
 mod launcher;
 mod meter;
 mod options;
 mod output;
-mod saved;
 mod slips;
 mod stop;
 mod table;
@@ -42,7 +40,7 @@ Examples:
 Exit codes:
   0  done                        3         unfinished
   1  the answer is no            4         a result failed verification
-  2  bad usage, input or I/O     130, 143  stopped by SIGINT or SIGTERM"
+  2  bad usage, input or I/O     128 + S   stopped by signal S, like 130 for SIGINT"
 )]
 struct Cli {
     #[command(subcommand)]
@@ -79,6 +77,7 @@ enum Command {
 
 /// Runs the command that the process's arguments give.
 pub fn main() -> ExitCode {
+    stop::survive_file_size_limit();
     let outcome = match Cli::try_parse() {
         Ok(cli) => run(cli.command.unwrap_or(Command::Count(cli.count))),
         Err(error) => Err(slips::explain(&Cli::command(), &error).unwrap_or_else(|| error.exit())),

@@ -6,15 +6,16 @@ use clap::ValueEnum;
 
 use super::failure::{Failure, Outcome};
 use super::input::Input;
+use super::launcher::Environment;
 use super::values::{self, one_of};
 use super::voice::Voice;
 use crate::notation::{Format, Notation, Placement, Purpose};
 use crate::simd::Vectors;
-use crate::{Board, Counter, Engine, Fault, Kernel, Symmetry};
+use crate::{Board, Counter, Engine, Fault, Kernel, Symmetry, memory};
 
 #[derive(clap::Args)]
 pub(super) struct Threads {
-    /// Worker threads [default: RAYON_NUM_THREADS, else every core this process may use]
+    /// Worker threads [default: RAYON_NUM_THREADS, else this process's share of the cores]
     #[arg(short, long, value_name = "T", value_parser = values::threads, allow_negative_numbers = true)]
     threads: Option<usize>,
 }
@@ -29,7 +30,10 @@ impl Threads {
             (None, Some(text)) => values::threads(&text).map_err(|reason| {
                 Failure::usage(format!("RAYON_NUM_THREADS is '{text}': {reason}"))
             }),
-            (None, None) => Ok(std::thread::available_parallelism().map_or(1, usize::from)),
+            (None, None) => {
+                let usable = std::thread::available_parallelism().map_or(1, usize::from);
+                Ok(Environment::OWN.cores(usable, cores_of_machine))
+            }
         }
     }
 
@@ -38,11 +42,16 @@ impl Threads {
     }
 }
 
+fn cores_of_machine() -> usize {
+    let cpus = sysinfo::RefreshKind::nothing().with_cpu(sysinfo::CpuRefreshKind::nothing());
+    sysinfo::System::new_with_specifics(cpus).cpus().len()
+}
+
 #[derive(clap::Args)]
 pub(super) struct KernelChoice {
     /// The instruction set to use
-    #[arg(long, default_value_t = Kernel::Auto, ignore_case = true)]
-    #[arg(value_parser = one_of(&[Kernel::Auto, Kernel::Portable, Kernel::Avx2, Kernel::Avx512, Kernel::Neon]))]
+    #[arg(long, default_value_t = Kernel::Auto, ignore_case = true, hide_short_help = true, help_heading = "Tuning")]
+    #[arg(value_parser = one_of(&Kernel::ALL))]
     kernel: Kernel,
 }
 
@@ -60,13 +69,14 @@ pub(super) struct Resources {
     #[command(flatten)]
     kernel: KernelChoice,
     /// Memory budget of the checkerboard engine, like 512M or 4G [default: about 4G, or half of what the machine or cgroup allows]
-    #[arg(long, value_name = "SIZE", value_parser = values::bytes, allow_hyphen_values = true)]
+    #[arg(long, value_name = "SIZE", value_parser = values::bytes, allow_hyphen_values = true, hide_short_help = true, help_heading = "Tuning")]
     pub memory: Option<u64>,
 }
 
 impl Resources {
     pub fn counter(&self) -> Outcome<Counter> {
-        let counter = Counter::new().kernel(self.kernel.vectors()?.kernel);
+        let mut counter = Counter::new().kernel(self.kernel.vectors()?.kernel);
+        counter.default_memory = Some(Environment::OWN.memory(memory::default_budget()));
         Ok(self.memory.into_iter().fold(counter, Counter::memory))
     }
 }
@@ -75,18 +85,30 @@ impl Resources {
 #[derive(clap::Args)]
 pub(super) struct Strategy {
     /// How to count; auto takes the faster engine for the board
-    #[arg(long, default_value_t = Engine::Auto, ignore_case = true)]
-    #[arg(value_parser = one_of(&[Engine::Auto, Engine::Backtrack, Engine::Checkerboard]))]
+    #[arg(long, default_value_t = Engine::Auto, ignore_case = true, hide_short_help = true, help_heading = "Tuning")]
+    #[arg(value_parser = one_of(&Engine::ALL))]
     engine: Engine,
     /// The version of the engine's plan; 2 implies --engine checkerboard [default: the checkpoint's, else the fastest]
-    #[arg(long, value_name = "V", allow_negative_numbers = true)]
+    #[arg(
+        long,
+        value_name = "V",
+        allow_negative_numbers = true,
+        hide_short_help = true,
+        help_heading = "Tuning"
+    )]
     plan: Option<u32>,
     /// Rows placed before a subtree is handed out, 1 to 8; implies --engine backtrack [default: 2, more from n = 21]
-    #[arg(long, value_name = "D", allow_negative_numbers = true)]
+    #[arg(
+        long,
+        value_name = "D",
+        allow_negative_numbers = true,
+        hide_short_help = true,
+        help_heading = "Tuning"
+    )]
     #[arg(value_parser = |text: &str| values::whole_number(text, crate::count::Job::DEPTHS))]
     split_depth: Option<usize>,
     /// How much of the board's symmetry to use [default: full, or none on a partial board]
-    #[arg(long, ignore_case = true, value_parser = one_of(&[Symmetry::Full, Symmetry::Mirror, Symmetry::None]))]
+    #[arg(long, ignore_case = true, value_parser = one_of(&[Symmetry::Full, Symmetry::Mirror, Symmetry::None]), hide_short_help = true, help_heading = "Tuning")]
     symmetry: Option<Symmetry>,
 }
 

@@ -6,7 +6,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use super::failure::{Failure, Outcome};
-use crate::replace::Replacement;
+use crate::replace::{Replacement, names_folder};
 
 /// Writes a line of the result.
 pub(super) fn print(line: impl Display) -> Outcome {
@@ -15,11 +15,6 @@ pub(super) fn print(line: impl Display) -> Outcome {
 
 pub(super) fn print_json(value: &impl serde::Serialize) -> Outcome {
     print(serde_json::to_string(value).map_err(Failure::usage)?)
-}
-
-/// Writes a line to standard error, in one piece. If that fails there is nobody left to tell.
-pub(super) fn say(line: impl Display) {
-    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
 }
 
 pub(super) struct Output {
@@ -90,8 +85,4 @@ impl Sink {
             _ => Replacement::new(path).map(Self::Replacing),
         }
     }
-}
-
-pub(super) fn names_folder(path: &Path) -> bool {
-    path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator)
 }

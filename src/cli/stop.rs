@@ -1,14 +1,19 @@
 //! Stopping early: on a signal, or when time is up.
 
+use std::ffi::c_int;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag;
+use signal_hook::{consts, flag};
 
 use super::failure::{Failure, Outcome};
+use super::voice::say;
 use crate::{Cancel, Error};
+
+/// How long the workers get to stop. Thousands of them on one core would take minutes.
+const GRACE: Duration = Duration::from_secs(4);
+const POLL: Duration = Duration::from_millis(200);
 
 /// Throws a [`Cancel`], and remembers why.
 #[derive(Default)]
@@ -18,9 +23,8 @@ pub(super) struct Stop {
 }
 
 impl Stop {
-    /// SIGHUP is left alone, so that `nohup` works.
     pub fn also_on_signals(&self) -> Outcome {
-        for signal in [SIGINT, SIGTERM] {
+        for signal in stopping_signals() {
             flag::register_usize(signal, self.signal.clone(), signal as usize)
                 .and_then(|_| flag::register(signal, self.cancel.flag.clone()))
                 .map_err(|error| Failure::io("cannot handle signals", &error))?;
@@ -33,6 +37,21 @@ impl Stop {
         std::thread::spawn(move || {
             std::thread::sleep(limit);
             cancel.cancel();
+        });
+    }
+
+    /// Ends the process if it outlasts a stop by long. A checkpoint is safe from that, as from a kill.
+    pub fn insist(&self) {
+        let stop = Self { cancel: self.cancel.clone(), signal: self.signal.clone() };
+        std::thread::spawn(move || {
+            while !stop.cancel.is_cancelled() {
+                std::thread::sleep(POLL);
+            }
+            std::thread::sleep(GRACE);
+            let failure = stop
+                .failure("the workers were too slow to stop, so the latest work may be unsaved");
+            say(&failure);
+            std::process::exit(failure.code().into());
         });
     }
 
@@ -50,4 +69,28 @@ impl Stop {
             error => error.into(),
         })
     }
+}
+
+/// Schedulers warn of the end with the last three. SIGHUP is taken only where Linux shows that it
+/// is not being ignored, so that `nohup` works.
+fn stopping_signals() -> Vec<c_int> {
+    let signals = [consts::SIGINT, consts::SIGTERM].into_iter();
+    #[cfg(unix)]
+    let signals = {
+        let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+        let ignored = status
+            .lines()
+            .find_map(|line| u128::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+        let hangup = ignored
+            .filter(|ignored| ignored >> (consts::SIGHUP - 1) & 1 == 0)
+            .map(|_| consts::SIGHUP);
+        signals.chain(hangup).chain([consts::SIGUSR1, consts::SIGUSR2, consts::SIGXCPU])
+    };
+    signals.collect()
+}
+
+/// Makes a write past a limit on file size fail with its cause, instead of killing the process.
+pub(super) fn survive_file_size_limit() {
+    #[cfg(unix)]
+    let _ = flag::register(consts::SIGXFSZ, Arc::default());
 }

@@ -96,7 +96,7 @@ pub(super) enum ShardChoice {
 pub(super) fn shard(text: &str) -> Parsed<ShardChoice> {
     let given = || {
         let (index, count) = text.split_once('/')?;
-        Shard::new(index.parse().ok()?, count.parse().ok()?).map(ShardChoice::Given)
+        Shard::new(index.parse().ok()?, count.parse().ok()?).ok().map(ShardChoice::Given)
     };
     let choice = if text == "auto" { Some(ShardChoice::Auto) } else { given() };
     choice.ok_or(format!(
@@ -162,6 +162,14 @@ pub(super) fn show_runs(numbers: &[u64]) -> String {
         _ => run[0].to_string(),
     };
     numbers.chunk_by(|a, b| a + 1 == *b).map(run).collect::<Vec<_>>().join(",")
+}
+
+/// Shards to run again. Slurm takes a list of about 4 KB at most.
+pub(super) fn show_shards(shards: &[u64]) -> String {
+    match show_runs(shards) {
+        runs if runs.len() < 4000 => format!("--array={runs}"),
+        _ => "too scattered for --array; `queens status --json` lists them".into(),
+    }
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! How a result stands to the published ones.
 
-use super::output::say;
+use super::voice::say;
 use crate::count::Job;
 use crate::published;
 

@@ -1,9 +1,12 @@
 //! How much a command says on standard error.
 
 use std::fmt::Display;
-use std::io::IsTerminal;
+use std::io::{self, IsTerminal, Write};
 
-use super::output::say;
+/// Writes a line to standard error, in one piece. If that fails there is nobody left to tell.
+pub(super) fn say(line: impl Display) {
+    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum ProgressMode {
@@ -13,6 +16,8 @@ pub(super) enum ProgressMode {
     Bar,
     /// A plain line every 30 seconds
     Log,
+    /// A JSON object every second, in place of all notes
+    Json,
     /// No progress
     None,
 }
@@ -35,13 +40,15 @@ impl Voice {
     }
 
     pub fn note(self, line: impl Display) {
-        if !self.quiet {
+        if !self.quiet && self.progress != ProgressMode::Json {
             say(line);
         }
     }
 
     pub fn warn(self, line: impl Display) {
-        self.note(format_args!("warning: {line}"));
+        if !self.quiet {
+            say(format_args!("warning: {line}"));
+        }
     }
 
     /// Whether someone is watching, or asked for a log.

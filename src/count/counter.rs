@@ -38,17 +38,13 @@ pub struct Counter {
     threads: Option<usize>,
     kernel: Kernel,
     memory: Option<u64>,
+    /// Stands in for the system's default budget, where a launcher knows better.
+    pub(crate) default_memory: Option<u64>,
     observer: Observer,
 }
 
 #[derive(Clone, Default)]
 struct Observer(Option<Arc<dyn Fn(Progress) + Send + Sync>>);
-
-impl Observer {
-    fn tell(&self, progress: Progress) {
-        self.0.iter().for_each(|observer| observer(progress));
-    }
-}
 
 impl fmt::Debug for Observer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -115,8 +111,8 @@ impl Counter {
         Self { cancel, ..self }
     }
 
-    /// Calls `observer` as work finishes. Calls come from the workers, one at a time, so it should
-    /// be quick.
+    /// Calls `observer` as work finishes. Calls come from the workers, one at a time, and hold up
+    /// the one that makes them.
     ///
     /// ```
     /// # use queens::{Board, Counter};
@@ -134,7 +130,7 @@ impl Counter {
     /// [`Error::Verification`].
     pub fn count(&self, board: &Board) -> Result<Count, Error> {
         let job = Job::new(board, self.options)?;
-        self.in_pool(|| self.count_job(&job, &|progress| self.observer.tell(progress)))
+        self.in_pool(|| self.count_job(&job, &|progress| self.tell(progress)))
     }
 
     /// Counts an empty board's solutions up to rotation and reflection.
@@ -180,7 +176,7 @@ impl Counter {
                     fraction: (done as f64 + part.fraction) / open.len() as f64,
                 };
                 solutions[column] =
-                    self.count_job(&job, &|part| self.observer.tell(overall(part)))?.solutions;
+                    self.count_job(&job, &|part| self.tell(overall(part)))?.solutions;
             }
             self.describe(&whole, ())
         })?;
@@ -202,8 +198,28 @@ impl Counter {
     /// ```
     pub fn collect(&self, board: &Board) -> Result<Vec<Solution>, Error> {
         let Setup { vectors, memory, .. } = self.setup(Method::Fastest)?;
-        let tell = |progress| self.observer.tell(progress);
+        let tell = |progress| self.tell(progress);
         self.in_pool(|| list::collect(board, vectors, memory, &self.cancel, &tell))
+    }
+
+    /// Calls `visit` with each completion of `board`, from all workers at once and in no set order,
+    /// and returns how many there are. It keeps none, so memory stays small. To stop early, throw
+    /// the counter's [`Cancel`].
+    ///
+    /// ```
+    /// # use std::sync::atomic::{AtomicU32, Ordering};
+    /// # use queens::{Board, Counter};
+    /// let in_a_corner = AtomicU32::new(0);
+    /// let all = Counter::new().for_each(&Board::new(8)?, |solution| {
+    ///     in_a_corner.fetch_add(u32::from(solution.columns()[0] == 0), Ordering::Relaxed);
+    /// })?;
+    /// assert_eq!((in_a_corner.into_inner(), all), (4, 92));
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    pub fn for_each(&self, board: &Board, visit: impl Fn(Solution) + Sync) -> Result<u128, Error> {
+        let vectors = Vectors::new(self.kernel)?;
+        let tell = |progress| self.tell(progress);
+        self.in_pool(|| Ok(list::for_each(board, vectors, &self.cancel, &visit, &tell)?))
     }
 
     pub(crate) fn unique(&self, size: usize, total: u128) -> Result<u128, Error> {
@@ -213,9 +229,13 @@ impl Counter {
 
     fn count_job(&self, job: &Job, observe: &(dyn Fn(Progress) + Sync)) -> Result<Count, Error> {
         let driver = job.driver();
-        let sum = self.run(job, &*driver, &(0..driver.plan().units()).into(), &|_, progress| {
-            observe(progress)
-        })?;
+        let sum = self.run(
+            job,
+            &*driver,
+            &(0..driver.plan().units()).into(),
+            Method::Fastest,
+            &|_, progress| observe(progress),
+        )?;
         self.describe(job, job.checked(driver.plan().total(sum)?)?)
     }
 
@@ -225,9 +245,10 @@ impl Counter {
         job: &Job,
         driver: &dyn Driver,
         todo: &UnitSet,
+        method: Method,
         observe: &(dyn Fn(&Finished, Progress) + Sync),
     ) -> Result<u128, Error> {
-        let setup = self.setup(Method::Fastest)?;
+        let setup = self.setup(method)?;
         if driver.cost_of(todo) > self_check::WORTHWHILE_SECONDS {
             self_check::run(job.scheme, setup.vectors, &self.cancel)?;
         }
@@ -246,7 +267,7 @@ impl Counter {
     }
 
     pub(crate) fn setup(&self, method: Method) -> Result<Setup, Error> {
-        let memory = self.memory.unwrap_or_else(memory::default_budget);
+        let memory = self.memory.or(self.default_memory).unwrap_or_else(memory::default_budget);
         Ok(Setup {
             vectors: Vectors::new(self.kernel)?,
             memory,
@@ -255,7 +276,14 @@ impl Counter {
         })
     }
 
-    fn in_pool<T: Send>(&self, work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
+    pub(crate) fn tell(&self, progress: Progress) {
+        self.observer.0.iter().for_each(|observer| observer(progress));
+    }
+
+    pub(crate) fn in_pool<T: Send>(
+        &self,
+        work: impl FnOnce() -> Result<T, Error> + Send,
+    ) -> Result<T, Error> {
         match self.threads {
             Some(threads) => Self::pool(threads)?.install(work),
             None => work(),

@@ -1,132 +1,158 @@
 //! What a count would cost, from timing a random sample of it.
 
-use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use oorandom::Rand64;
-
-use rayon::prelude::*;
-
+use super::sampling::{LEAST_SAMPLES, sample};
 use super::{Counter, Job};
-use crate::Error;
-use crate::cancel::Cancel;
-use crate::checkerboard::TermDriver;
+use crate::plan::{Pieces, Shard};
 use crate::run::{self, Driver, Method, Setup};
+use crate::{Board, Count, Error};
 
 /// A count expected to take less than this many core-seconds is simply run.
 const QUICK: f64 = 1.0;
-const LEAST_SAMPLES: usize = 12;
 /// No sample can show how a machine's speed drifts over a long run, so the range is never tighter.
 const LEAST_ERROR: f64 = 0.1;
+/// Two standard errors of one typical sample. A few samples may agree by luck.
+const ERROR_OF_ONE: f64 = 0.5;
+/// Shards looked at to see what a cut costs.
+const SHARDS_TRIED: u64 = 8;
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Estimate {
+/// What a count would take: a projection, from [`Counter::estimate`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The CPU time of the whole count.
     pub core_seconds: f64,
-    /// Two standard errors, as a share of the estimate.
+    /// Two standard errors, as a share of that, and at least a tenth.
     pub error: f64,
-    /// Zero if the whole count was run.
+    /// How many samples were timed: none, if the whole count was run.
     pub samples: usize,
+    /// The least memory budget that these threads need, in bytes.
+    pub memory: u64,
+    /// The engine, plan, kernel and threads that would count.
+    pub setup: Count<()>,
+    pub(crate) memory_per_thread: u64,
+    pub(crate) job: Job,
+    pub(crate) pieces: Pieces,
+    counter: Counter,
+}
+
+impl Counter {
+    /// Times random samples of a count for about `time`, on every worker. On the largest boards, the
+    /// least sample can take longer: see [`least_estimate_time`](Self::least_estimate_time).
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use queens::{Board, Counter};
+    /// let estimate = Counter::new().estimate(&Board::new(22)?, Duration::from_secs(1))?;
+    /// println!("about {:.0} core-seconds", estimate.core_seconds);
+    /// assert!(estimate.shards_of(Duration::from_millis(100))?.0 > 1);
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    pub fn estimate(&self, board: &Board, time: Duration) -> Result<Estimate, Error> {
+        let start = Instant::now();
+        let job = Job::new(board, self.options)?;
+        self.in_pool(|| {
+            let (driver, setup) = self.prepare(&job)?;
+            let threads = rayon::current_num_threads();
+            let units = driver.plan().units();
+            let whole = driver.whole_cost();
+            let guesses = if whole < QUICK {
+                let start = Instant::now();
+                run::run(&*driver, &(0..units).into(), &setup, &self.cancel, &|_, _| {})?;
+                vec![start.elapsed().as_secs_f64() * threads as f64]
+            } else {
+                let enough = Duration::from_secs_f64((whole / 20.0).clamp(0.5, 1e6));
+                sample(
+                    &*driver,
+                    0..units,
+                    &setup,
+                    time.saturating_sub(start.elapsed()).min(enough),
+                    &self.cancel,
+                )?
+            };
+            let memory = driver.memory_needed(threads);
+            Ok(Estimate {
+                core_seconds: mean(&guesses),
+                error: error(&guesses),
+                samples: if whole < QUICK { 0 } else { guesses.len() },
+                memory,
+                memory_per_thread: driver.memory_needed(threads + 1) - memory,
+                setup: self.describe(&job, ())?,
+                job: job.clone(),
+                pieces: Pieces::new(units),
+                counter: self.clone().threads(threads),
+            })
+        })
+    }
+
+    /// Roughly how long an [`estimate`](Self::estimate) takes at least, however little it is given.
+    pub fn least_estimate_time(&self, board: &Board) -> Result<Duration, Error> {
+        let job = Job::new(board, self.options)?;
+        self.in_pool(|| {
+            let (driver, setup) = self.prepare(&job)?;
+            let rounds = LEAST_SAMPLES.div_ceil(driver.samples_at_once(&setup)?);
+            Ok(Duration::from_secs_f64(rounds as f64 * driver.sample_seconds(&setup)?))
+        })
+    }
+
+    fn prepare(&self, job: &Job) -> Result<(Box<dyn Driver>, Setup), Error> {
+        let driver = job.driver();
+        let setup = self.setup(Method::Fastest)?;
+        driver.memory_to_use(&setup, rayon::current_num_threads())?;
+        Ok((driver, setup))
+    }
 }
 
 impl Estimate {
-    /// Samples on every worker of the current pool, as a real run would load them.
-    pub fn new(
-        driver: &dyn Driver,
-        setup: &Setup,
-        patience: Duration,
-        cancel: &Cancel,
-    ) -> Result<Self, Error> {
-        let whole = driver.whole_cost();
+    /// A number of shards that each take about `time` on these threads, as far as the count has
+    /// pieces to deal out; and the extra work that cutting so fine costs, as a share of the whole.
+    pub fn shards_of(&self, time: Duration) -> Result<(u64, f64), Error> {
+        let core_seconds_each = time.as_secs_f64() * self.setup.threads as f64;
+        let shards_for = |extra: f64| {
+            ((self.core_seconds * (1.0 + extra) / core_seconds_each).round() as u64)
+                .clamp(1, self.pieces.all().end.max(1))
+        };
+        self.counter.in_pool(|| {
+            let shards = shards_for(self.extra_work(shards_for(0.0))?.min(1.0));
+            Ok((shards, self.extra_work(shards)?))
+        })
+    }
+
+    /// Each shard starts up for itself, and has smaller tiles. The second is by the model of costs.
+    fn extra_work(&self, shards: u64) -> Result<f64, Error> {
         let start = Instant::now();
-        if whole < QUICK {
-            run::run(driver, &(0..driver.plan().units()).into(), setup, cancel, &|_, _| {})?;
-            let core_seconds = start.elapsed().as_secs_f64() * rayon::current_num_threads() as f64;
-            return Ok(Self { core_seconds, error: LEAST_ERROR, samples: 0 });
+        let (driver, setup) = self.counter.prepare(&self.job)?;
+        let units_of = |index| {
+            Ok::<_, Error>(self.pieces.units_of_shard(driver.plan(), Shard::new(index, shards)?))
+        };
+        units_of(1)?;
+        let starting =
+            start.elapsed().as_secs_f64() * (self.setup.threads as u64 * (shards - 1)) as f64;
+
+        let tried = shards.min(SHARDS_TRIED);
+        let mut alone = 0.0;
+        let mut share = 0.0;
+        for index in (0..tried).map(|step| 1 + (2 * step + 1) * shards / (2 * tried)) {
+            let todo = units_of(index)?;
+            alone += driver.cost_alone(&todo, &setup)?;
+            share += driver.cost_of(&todo) / driver.whole_cost();
         }
-
-        let patience = patience.min(Duration::from_secs_f64((whole / 20.0).clamp(0.5, 1e6)));
-        let guesses =
-            sample(driver, 0..driver.plan().units(), setup, (patience, LEAST_SAMPLES), cancel)?;
-        let count = guesses.len() as f64;
-        let mean = guesses.iter().sum::<f64>() / count;
-        let variance =
-            guesses.iter().map(|guess| (guess - mean).powi(2)).sum::<f64>() / (count - 1.0);
-        let error = (2.0 * (variance / count).sqrt() / mean).max(LEAST_ERROR);
-        Ok(Self { core_seconds: mean, error, samples: guesses.len() })
-    }
-
-    pub fn range(&self) -> [f64; 2] {
-        [self.core_seconds * (1.0 - self.error).max(0.0), self.core_seconds * (1.0 + self.error)]
+        let together = share * driver.cost_alone(&(0..self.pieces.units).into(), &setup)?;
+        Ok((alone / together - 1.0).max(0.0) + starting / self.core_seconds)
     }
 }
 
-/// Guesses at the core-seconds that `units` take: at least so many, and more until time is up.
-fn sample(
-    driver: &dyn Driver,
-    units: Range<u64>,
-    setup: &Setup,
-    (patience, least): (Duration, usize),
-    cancel: &Cancel,
-) -> Result<Vec<f64>, Error> {
-    let start = Instant::now();
-    let cost = driver.cost(units.clone());
-    let next = AtomicUsize::new(0);
-    let keep_sampling = |_| {
-        let mut guesses = Vec::new();
-        while let sample = next.fetch_add(1, Ordering::Relaxed)
-            && (sample < least || start.elapsed() < patience)
-        {
-            // Steps of the golden ratio cover the work evenly, however soon they stop.
-            let point = (0.5 + sample as f64 * 0.618_033_988_749_895).fract();
-            let unit = unit_at(driver, driver.cost_before(units.start) + point * cost);
-            guesses
-                .push(cost * driver.sample(unit, &mut Rand64::new(sample as u128), setup, cancel)?);
-        }
-        Ok(guesses)
-    };
-    // A bridge never hands a worker a second loop while it waits inside its first.
-    let samplers = (0..driver.samples_at_once(setup)?).par_bridge();
-    Ok(samplers.map(keep_sampling).collect::<Result<Vec<_>, Error>>()?.concat())
+fn mean(guesses: &[f64]) -> f64 {
+    guesses.iter().sum::<f64>() / guesses.len() as f64
 }
 
-/// The unit in which the running total of costs passes `cost`.
-fn unit_at(driver: &dyn Driver, cost: f64) -> u64 {
-    let mut low = 0;
-    let mut high = driver.plan().units();
-    while high - low > 1 {
-        let middle = low.midpoint(high);
-        *(if driver.cost_before(middle) <= cost { &mut low } else { &mut high }) = middle;
+fn error(guesses: &[f64]) -> f64 {
+    if guesses.len() < LEAST_SAMPLES {
+        return LEAST_ERROR;
     }
-    low
-}
-
-/// What one class of plan 2 takes.
-#[doc(hidden)]
-pub struct ClassTime {
-    pub black: usize,
-    pub keys: f64,
-    pub core_seconds: f64,
-    pub modelled_seconds: f64,
-}
-
-/// Samples each wanted class of an empty board on one thread.
-#[doc(hidden)]
-pub fn time_classes(
-    size: usize,
-    patience: Duration,
-    is_wanted: impl Fn(usize) -> bool,
-    mut report: impl FnMut(ClassTime),
-) -> Result<(), Error> {
-    Job::check_size_for_terms(size)?;
-    let driver = TermDriver::new(size);
-    let setup = Counter::new().setup(Method::Fastest)?;
-    let pool = Counter::pool(1)?;
-    for (black, units, keys) in driver.classes().filter(|&(black, ..)| is_wanted(black)) {
-        let guesses =
-            pool.install(|| sample(&driver, units.clone(), &setup, (patience, 1), &Cancel::new()))?;
-        let core_seconds = guesses.iter().sum::<f64>() / guesses.len() as f64;
-        report(ClassTime { black, keys, core_seconds, modelled_seconds: driver.cost(units) });
-    }
-    Ok(())
+    let count = guesses.len() as f64;
+    let mean = mean(guesses);
+    let variance = guesses.iter().map(|guess| (guess - mean).powi(2)).sum::<f64>() / (count - 1.0);
+    ((2.0 * variance.sqrt() / mean).max(ERROR_OF_ONE) / count.sqrt()).max(LEAST_ERROR)
 }

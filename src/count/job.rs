@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::ops::RangeInclusive;
+use std::str::FromStr;
 
 use crate::backtrack::Backtracker;
 use crate::checkerboard::{KeyDriver, TermDriver};
@@ -24,6 +25,8 @@ pub enum Engine {
 }
 
 impl Engine {
+    pub(crate) const ALL: [Self; 3] = [Self::Auto, Self::Backtrack, Self::Checkerboard];
+
     pub(crate) fn plan_versions(self) -> RangeInclusive<u32> {
         if self == Self::Backtrack { 1..=1 } else { 1..=2 }
     }
@@ -36,6 +39,14 @@ impl fmt::Display for Engine {
             Self::Backtrack => "backtrack",
             Self::Checkerboard => "checkerboard",
         })
+    }
+}
+
+impl FromStr for Engine {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        crate::error::by_name(name, "engine", &Self::ALL)
     }
 }
 

@@ -1,15 +1,17 @@
 //! Counting, as the library offers it: settle a job, run its plan, check the total.
 
 mod audit;
+mod classes;
 mod counter;
 mod estimate;
 mod job;
+mod sampling;
 mod self_check;
 
 pub(crate) use audit::Audit;
+pub use classes::{ClassTime, time_classes};
 pub use counter::Counter;
-pub(crate) use estimate::Estimate;
-pub use estimate::{ClassTime, time_classes};
+pub use estimate::Estimate;
 pub use job::Engine;
 pub(crate) use job::{Job, JobOptions, Scheme};
 

@@ -8,7 +8,7 @@ mod subtrees;
 
 use std::fmt;
 
-pub(crate) use parallel::{collect, in_order};
+pub(crate) use parallel::{collect, for_each, in_order};
 pub(crate) use subtrees::Found;
 use subtrees::Subtrees;
 

@@ -1,5 +1,6 @@
 //! Listing on every worker, in order and in bounded memory.
 
+use std::convert::Infallible;
 use std::ops::ControlFlow;
 
 use super::subtrees::{Found, Run, Subtrees};
@@ -88,6 +89,31 @@ pub(crate) fn collect(
     }
     observe(Progress { finished: last.total, fraction: 1.0, ..last });
     Ok(all)
+}
+
+/// Lets the workers `visit` each solution, and returns how many there are.
+pub(crate) fn for_each(
+    board: &Board,
+    vectors: Vectors,
+    cancel: &Cancel,
+    visit: &(impl Fn(Solution) + Sync),
+    observe: &(dyn Fn(Progress) + Sync),
+) -> Stoppable<u128> {
+    let visit_all = |found: Found| {
+        let wanted = found.solutions().into_iter().take_while(|_| !cancel.is_cancelled());
+        wanted.map(visit).count()
+    };
+    let mut total = 0;
+    let mut last = Progress::default();
+    let ControlFlow::Continue(()) =
+        in_order(board, vectors, cancel, visit_all, |visited, progress| {
+            total += visited as u128;
+            last = progress;
+            observe(progress);
+            ControlFlow::<Infallible>::Continue(())
+        })?;
+    observe(Progress { finished: last.total, fraction: 1.0, ..last });
+    Ok(total)
 }
 
 /// Measures progress by the placements of the first rows that the search has passed.

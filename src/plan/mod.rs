@@ -11,7 +11,8 @@ pub(crate) mod checkerboard_2;
 mod pieces;
 mod units;
 
-pub(crate) use pieces::{Pieces, Shard};
+pub(crate) use pieces::Pieces;
+pub use pieces::Shard;
 pub(crate) use units::UnitSet;
 
 use crate::Error;

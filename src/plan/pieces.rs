@@ -5,6 +5,7 @@ use std::fmt;
 use std::ops::Range;
 
 use super::{Plan, UnitSet};
+use crate::Error;
 
 /// At about 100 bytes each, this many keep a file under 30 MB.
 const MAX_PIECES: u64 = 1 << 18;
@@ -47,19 +48,26 @@ impl Pieces {
     }
 }
 
-/// Part `index` of `count`, from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Shard {
-    pub index: u64,
-    pub count: u64,
+/// One of several parts of a count, which take about equally long and can run anywhere.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Shard {
+    pub(crate) index: u64,
+    pub(crate) count: u64,
 }
 
 impl Shard {
-    pub const WHOLE: Self = Self { index: 1, count: 1 };
-    pub const MAX_COUNT: u64 = 1_000_000;
+    pub(crate) const WHOLE: Self = Self { index: 1, count: 1 };
+    pub(crate) const MAX_COUNT: u64 = 1_000_000;
 
-    pub fn new(index: u64, count: u64) -> Option<Self> {
-        (count <= Self::MAX_COUNT && (1..=count).contains(&index)).then_some(Self { index, count })
+    /// Part `index`, from 1, of `count`, which can be up to a million.
+    pub fn new(index: u64, count: u64) -> Result<Self, Error> {
+        match count <= Self::MAX_COUNT && (1..=count).contains(&index) {
+            true => Ok(Self { index, count }),
+            false => Err(Error::InvalidOption(format!(
+                "there is no shard {index} of {count}; they go from 1 to their number, which can be up to {}",
+                Self::MAX_COUNT
+            ))),
+        }
     }
 }
 

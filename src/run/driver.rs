@@ -37,6 +37,17 @@ pub(crate) trait Driver: Send + Sync {
         cancel: &Cancel,
     ) -> Result<f64, Error>;
 
+    /// Roughly the seconds that one sample takes, where that is more than a moment.
+    fn sample_seconds(&self, _setup: &Setup) -> Result<f64, Error> {
+        Ok(0.0)
+    }
+
+    /// Roughly the core-seconds of a run of just `todo` on the current pool, which may have less
+    /// to share than a longer one.
+    fn cost_alone(&self, todo: &UnitSet, _setup: &Setup) -> Result<f64, Error> {
+        Ok(self.cost_of(todo))
+    }
+
     /// How many samples the current pool has the memory for.
     fn samples_at_once(&self, _setup: &Setup) -> Result<usize, Error> {
         Ok(rayon::current_num_threads())

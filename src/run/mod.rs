@@ -3,6 +3,7 @@
 mod crew;
 mod driver;
 
+use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Mutex;
 
@@ -42,24 +43,52 @@ pub(crate) fn run(
     observe: &(dyn Fn(&Finished, Progress) + Sync),
 ) -> Result<u128, Error> {
     let whole = driver.cost_of(todo).max(f64::MIN_POSITIVE);
-    let start = Progress { total: todo.len(), ..Progress::default() };
-    let reduction = Mutex::new((0, start));
+    let progress = Progress { total: todo.len(), ..Progress::default() };
+    let reduction =
+        Mutex::new(Reduction { sum: 0, progress, unheard: VecDeque::new(), is_telling: false });
+    let lock = || reduction.lock().expect("a worker panicked");
+    // No lock is held while `observe` runs, so it may wait for other work, such as another count.
     let reduce = |finished: Finished| {
         let share = driver.cost(finished.units.clone()) / whole;
-        let (sum, progress) = &mut *reduction.lock().expect("an observer panicked");
-        *sum += finished.subtotal;
-        progress.finished += finished.units.end - finished.units.start;
-        let is_last = progress.finished == progress.total;
-        progress.fraction = if is_last { 1.0 } else { (progress.fraction + share).min(1.0) };
-        observe(&finished, *progress);
+        let mut next = lock().add(finished, share);
+        while let Some((finished, progress)) = next {
+            observe(&finished, progress);
+            next = lock().next_unheard();
+        }
     };
     driver.count(todo, setup, &Crew::new(cancel, &reduce))?;
 
-    let (sum, progress) = reduction.into_inner().expect("an observer panicked");
+    let Reduction { sum, progress, .. } = *lock();
     if progress.finished != progress.total {
         cancel.check()?;
         let Progress { finished, total, .. } = progress;
         return Err(Error::Verification(format!("{finished} units of {total} were counted")));
     }
     Ok(sum)
+}
+
+struct Reduction {
+    sum: u128,
+    progress: Progress,
+    unheard: VecDeque<(Finished, Progress)>,
+    /// Whether some worker is telling the observer, and so will pass on what is unheard.
+    is_telling: bool,
+}
+
+impl Reduction {
+    /// Returns the first thing to tell, if the telling falls to the caller.
+    fn add(&mut self, finished: Finished, share: f64) -> Option<(Finished, Progress)> {
+        let progress = &mut self.progress;
+        progress.finished += finished.units.end - finished.units.start;
+        let is_last = progress.finished == progress.total;
+        progress.fraction = if is_last { 1.0 } else { (progress.fraction + share).min(1.0) };
+        self.sum += finished.subtotal;
+        self.unheard.push_back((finished, *progress));
+        if self.is_telling { None } else { self.next_unheard() }
+    }
+
+    fn next_unheard(&mut self) -> Option<(Finished, Progress)> {
+        self.is_telling = !self.unheard.is_empty();
+        self.unheard.pop_front()
+    }
 }

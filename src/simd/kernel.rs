@@ -1,6 +1,7 @@
 //! The instruction sets, and finding which this CPU has.
 
 use std::fmt;
+use std::str::FromStr;
 
 use fearless_simd::Level;
 
@@ -24,6 +25,8 @@ pub enum Kernel {
 }
 
 impl Kernel {
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Auto, Self::Portable, Self::Avx2, Self::Avx512, Self::Neon];
     const WIDEST_FIRST: [Self; 4] = [Self::Avx512, Self::Avx2, Self::Neon, Self::Portable];
 
     /// Whether this CPU can run the kernel.
@@ -59,6 +62,14 @@ impl fmt::Display for Kernel {
             Self::Avx512 => "avx512",
             Self::Neon => "neon",
         })
+    }
+}
+
+impl FromStr for Kernel {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        crate::error::by_name(name, "kernel", &Self::ALL)
     }
 }
 

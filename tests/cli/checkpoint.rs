@@ -111,6 +111,12 @@ fn a_wrong_subtotal_is_exit_4_wherever_it_can_be_caught() {
         miscount(&desk, name, by);
         desk.fails(&format!("merge {name} --recheck 9999"), 4, "when rechecked");
         desk.fails(&format!("merge {name} {name}-good"), 4, "one of them is wrong");
+        let status = desk.ok(&format!("status {name} {name}-good"));
+        assert!(
+            status.contains("100.00%") && status.matches("counted on").count() == 2,
+            "{status}"
+        );
+        assert_eq!(desk.json(&format!("status {name} {name}-good --json"))["complete"], false);
     }
     desk.fails("merge empty", 4, "came to 14208, but the OEIS has 14200");
     desk.fails("12 --checkpoint empty", 4, "the OEIS has 14200");
@@ -123,8 +129,7 @@ fn a_wrong_subtotal_is_exit_4_wherever_it_can_be_caught() {
 #[test]
 fn a_full_disk_loses_nothing_already_saved() {
     let desk = Desk::new();
-    let ran =
-        desk.shell("trap '' XFSZ; ulimit -f 4; queens 14 --engine backtrack --checkpoint file");
+    let ran = desk.shell("ulimit -f 4; queens 14 --engine backtrack --checkpoint file");
     assert!(ran.code == 2 && ran.out.is_empty() && ran.err.contains("cannot save"), "{ran:?}");
     assert!(desk.json("status file --json")["fraction"].as_f64() > Some(0.0));
     assert_eq!(desk.ok("14 --checkpoint file"), "365596\n");

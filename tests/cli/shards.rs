@@ -84,3 +84,33 @@ fn shard_auto_takes_the_launchers_rank() {
     }
     assert_eq!(desk.ok("merge parts/q12-1-of-2.ckpt parts/q12-2-of-2.ckpt"), "14200\n");
 }
+
+#[test]
+fn what_remains_can_be_cut_anew_with_nothing_done_twice() {
+    let desk = Desk::new();
+    for index in [1, 2, 4] {
+        desk.ok(&format!("15 --plan 2 --checkpoint all/old/ --shard {index}/5"));
+    }
+    desk.ok("15 --checkpoint all/new/ --skip all/old --shard 1/3");
+    let status = desk.json("status all --json");
+    assert_eq!((&status["shards"], &status["cuts"]), (&3.into(), &serde_json::json!([3, 5])));
+    desk.fails("merge all", 3, "of the 3 shards, run these again, with --skip");
+    desk.fails("15 --plan 1 --checkpoint other --skip all", 2, "never add up");
+    desk.fails("14 --checkpoint other --skip all", 2, "another count");
+    desk.fails("15 --checkpoint other --skip absent", 2, "absent");
+    desk.fails("15 --skip all", 2, "needs --checkpoint");
+
+    assert_eq!(desk.ok("15 --checkpoint all/rest --skip all/old --skip all/new"), "2279184\n");
+    let merged = desk.json("merge all --json");
+    assert_eq!((&merged["solutions"], &merged["repeated"]), (&"2279184".into(), &0.into()));
+}
+
+#[test]
+fn an_estimate_suggests_a_cut() {
+    let desk = Desk::new();
+    let estimate = desk.json("estimate 22 --time 0.1s -t 1 --shard-time 10s --json");
+    let [seconds, shards, each] =
+        ["seconds", "shards", "shard_seconds"].map(|name| estimate[name].as_f64().unwrap());
+    assert!(shards * each >= seconds && (5.0..20.0).contains(&each), "{estimate}");
+    assert!(desk.ok("estimate 12 --shard-time 1h").contains("shards  1, of about"));
+}

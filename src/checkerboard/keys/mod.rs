@@ -94,6 +94,16 @@ impl Driver for KeyDriver {
         Ok(())
     }
 
+    /// Slicing a band is most of it.
+    fn sample_seconds(&self, _setup: &Setup) -> Result<f64, Error> {
+        let classes = self.plan.tilings.iter().zip(&self.profiles).take(2);
+        let lanes = classes.filter_map(|(tiling, profile)| {
+            let tile = tiling.tiles_from(tiling.units.start).next()?;
+            Some(profile.lanes_per_pivot(&tile) * tile.pivots.len() as f64)
+        });
+        Ok(6e-8 * lanes.fold(0.0, f64::max))
+    }
+
     fn sample(
         &self,
         unit: u64,

@@ -93,7 +93,7 @@ impl Profile {
         Tactics { tallies, band }
     }
 
-    fn lanes_per_pivot(&self, tile: &Tile) -> f64 {
+    pub fn lanes_per_pivot(&self, tile: &Tile) -> f64 {
         let lanes = |colour: Colour| {
             let cells = tile.streamed_cells(colour.other()).len() as f64;
             cells * self.pairings[colour].lanes_per_cell(Tally::Dense)

@@ -154,7 +154,7 @@ impl TermDriver {
             let tactician = tacticians[patch.sheet.class];
             let risk = done.clamp(AT_RISK * workers as f64, most_at_risk(workers));
             // Tiles shrink towards the end, so that all workers finish together.
-            let fair_share = (whole - done).max(0.05 * whole) * 2.0 / workers as f64;
+            let fair_share = (whole - done).max(0.2 * whole) * 2.0 / workers as f64;
             done += patch.units().map(|units| self.cost(units)).sum::<f64>();
             patch.assign(&tactician, risk.min(fair_share)).into_iter().map(move |one| {
                 ((one.tactics.bytes() / tactician.shared).max(one.seconds() / risk), one)
@@ -249,6 +249,15 @@ impl Driver for TermDriver {
         self.count_terms(todo, setup, crew, |unit, terms| {
             crew.finished(unit..unit + 1, Counted::sum(terms))
         })
+    }
+
+    fn sample_seconds(&self, setup: &Setup) -> Result<f64, Error> {
+        sample::typical_seconds(self, setup)
+    }
+
+    fn cost_alone(&self, todo: &UnitSet, setup: &Setup) -> Result<f64, Error> {
+        let assignments = self.assignments(todo, setup, rayon::current_num_threads())?;
+        Ok(assignments.map(|(_, one)| one.seconds()).sum())
     }
 
     fn samples_at_once(&self, setup: &Setup) -> Result<usize, Error> {

@@ -21,6 +21,9 @@ use crate::search::pick;
 /// Lists are streamed for at least this long, so that caches are as warm as in a real run.
 const ENOUGH: Duration = Duration::from_millis(30);
 
+/// What a sample takes for each lane that its trees may have.
+const SECONDS_PER_LANE: f64 = 4e-8;
+
 /// How a long count would go through a sheet, and the bytes that its tiles may share.
 fn assignments<'a>(
     driver: &TermDriver,
@@ -40,6 +43,16 @@ pub(super) fn at_once(driver: &TermDriver, setup: &Setup) -> Result<usize, Error
         let bytes = assignments.iter().map(|one| one.tactics.tree_bytes).fold(0.0, f64::max);
         Ok(((shared / bytes) as usize).clamp(1, most))
     })
+}
+
+/// Growing the trees is most of it. This is for the second class, which is seldom far from the
+/// dearest.
+pub(super) fn typical_seconds(driver: &TermDriver, setup: &Setup) -> Result<f64, Error> {
+    let sheets = driver.plan.sheets_of(1.min(driver.classes.len() - 1));
+    let (assignments, _) = assignments(driver, &sheets[sheets.len() * 4 / 5], setup)?;
+    let colours = assignments[assignments.len() - 1].tactics.colours;
+    Ok(SECONDS_PER_LANE
+        * (colours.black.limits.lanes_in_tree + colours.white.limits.lanes_in_tree) as f64)
 }
 
 /// An unbiased guess at the seconds that the assignment around `unit` takes, for each of its cost.

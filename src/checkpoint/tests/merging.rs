@@ -9,25 +9,71 @@ fn a_folder_of_shards_tells_what_is_missing_and_how_long_it_will_take() {
     let finish = |index| {
         let shard = Shard::new(index, 4).unwrap();
         let units = whole.pieces.units_of_shard(driver.plan(), shard);
-        let path = folder.path().join(Header::file_name(&whole.job, shard));
+        let path = folder.path().join(Header::file_name(&whole.job.board, shard));
         count(&path, &Header { shard, ..whole.clone() }, "a", units.clone());
         driver.cost_of(&units) / driver.whole_cost()
     };
-    let survey = || Survey::new(&find_files(&[folder.path().into()]).unwrap()).unwrap().unwrap();
+    let survey = || Survey::open([folder.path()]).unwrap();
     fs::write(folder.path().join("q10.log"), "a job's log").unwrap();
 
     let share = finish(1) + finish(3);
-    let half = survey();
-    assert_eq!((half.sum(), half.shards_missing()), (None, (4, vec![2, 4])));
-    assert!((half.share_done() - share).abs() < 1e-9);
-    let at_this_pace = half.cpu_seconds() / share * (1.0 - share);
-    assert!((half.cpu_seconds_left().unwrap() - at_this_pace).abs() < 1e-9);
-    assert_eq!(Header::find_in(folder.path(), &whole.job).unwrap().job, whole.job);
+    let half = survey().status();
+    assert!(matches!(survey().total(), Err(Error::Unfinished { .. })));
+    assert_eq!((half.shards.len(), half.shards_missing().collect()), (4, vec![2, 4]));
+    assert!((half.fraction - share).abs() < 1e-9);
+    let at_this_pace = half.cpu_seconds / share * (1.0 - share);
+    assert!((half.cpu_seconds_left.unwrap() - at_this_pace).abs() < 1e-9);
+    assert_eq!(Header::find_in(folder.path(), &whole.job.board).unwrap().job, whole.job);
 
     assert!((share + finish(2) + finish(4) - 1.0).abs() < 1e-9);
-    let all = survey();
-    assert_eq!((all.sum(), all.shards_missing()), (Some(724), (4, vec![])));
-    assert_eq!((all.share_done(), all.cpu_seconds_left()), (1.0, Some(0.0)));
+    let all = survey().status();
+    assert_eq!((survey().total(), all.shards_missing().count()), (Ok(724), 0));
+    assert_eq!((all.fraction, all.cpu_seconds_left), (1.0, Some(0.0)));
+}
+
+#[test]
+fn a_shard_on_another_host_is_running_until_it_falls_silent() {
+    let folder = tempdir().unwrap();
+    let whole = header(10, Engine::Backtrack, None);
+    let shard = Shard::new(2, 3).unwrap();
+    let path = folder.path().join("file");
+    count(&path, &Header { shard, ..whole }, "elsewhere", 1..2);
+    let status = || Survey::open([&path]).unwrap().status();
+    let states = || status().shards.iter().map(|shard| shard.state).collect::<Vec<_>>();
+    assert_eq!(states(), [ShardState::Unstarted, ShardState::Running, ShardState::Unstarted]);
+    assert_eq!(status().shards[1].host.as_deref(), Some("elsewhere"));
+    assert!(status().seconds_left >= status().cpu_seconds_left);
+
+    let earlier = std::time::SystemTime::now() - std::time::Duration::from_secs(120);
+    fs::File::options().write(true).open(&path).unwrap().set_modified(earlier).unwrap();
+    assert_eq!((states()[1], status().seconds_left), (ShardState::Stalled, None));
+}
+
+/// Pieces of many units are left half done, and other cuts take them over.
+#[test]
+fn skipping_counts_no_unit_twice_and_loses_none() {
+    let random = &mut Rng::with_seed(14);
+    let header = header(9, Engine::Backtrack, Some(7));
+    let units = header.pieces.units;
+    for _ in 0..4 {
+        let folder = tempdir().unwrap();
+        let mut ends: Vec<_> = (0..12).map(|_| random.u64(..units)).collect();
+        ends.sort_unstable();
+        let done: UnitSet = ends.chunks(2).map(|ends| ends[0]..ends[1]).collect();
+        count(&folder.path().join("old"), &header, "old", done.clone());
+        let shards = random.u64(1..4);
+        for index in 1..=shards {
+            let long = LongCount::new(&header.job.board, folder.path()).skip(folder.path());
+            long.shard(Shard::new(index, shards).unwrap()).run(&Counter::new()).unwrap();
+        }
+        let survey = Survey::open([folder.path()]).unwrap();
+        let status = survey.status();
+        let anew = status.work.iter().filter(|work| work.host != "old").map(|work| work.units);
+        assert_eq!(
+            (survey.total(), anew.sum(), status.pieces_repeated),
+            (Ok(352), units - done.len(), 0)
+        );
+    }
 }
 
 #[test]
@@ -35,7 +81,7 @@ fn with_no_work_done_there_is_no_pace() {
     let (folder, header) = (tempdir().unwrap(), header(8, Engine::Backtrack, None));
     let path = folder.path().join("file");
     count(&path, &header, "a", 0..0);
-    assert_eq!(Survey::new(&[path]).unwrap().unwrap().cpu_seconds_left(), None);
+    assert_eq!(Survey::open([path]).unwrap().status().cpu_seconds_left, None);
 }
 
 #[test]
@@ -46,10 +92,9 @@ fn a_copy_is_no_second_count() {
     fs::copy(&late, &early).unwrap();
     count(&late, &header, "a", 3..5);
     count(&other, &header, "b", 4..9);
-    let survey = Survey::new(&[late, early, other]).unwrap().unwrap();
-    assert_eq!((survey.repeated.iter().collect::<Vec<_>>(), survey.cpu_seconds()), (vec![&4], 4.5));
-    let work =
-        survey.contributions().into_values().map(|work| (work.runs, work.units, work.cpu_seconds));
+    let status = Survey::open([late, early, other]).unwrap().status();
+    assert_eq!((status.pieces_repeated, status.cpu_seconds), (1, 4.5));
+    let work = status.work.iter().map(|work| (work.runs, work.units, work.cpu_seconds));
     assert_eq!(work.collect::<Vec<_>>(), [(2, 5, 3.0), (1, 5, 1.5)]);
 }
 
@@ -60,14 +105,17 @@ fn pieces_of_many_units_add_up_over_runs_and_can_be_dropped() {
     assert!(header.pieces.length > 1);
     count(&path, &header, "good", 0..1001);
     count(&path, &header, "suspect", 1001..units);
-    let survey = || Survey::new(std::slice::from_ref(&path)).unwrap().unwrap();
-    assert_eq!((survey().sum(), survey().cpu_seconds()), (Some(352), 3.0));
+    let survey = || Survey::open([&path]).unwrap();
+    assert_eq!((survey().total(), survey().status().cpu_seconds), (Ok(352), 3.0));
 
     let mut store = open(&path, &header);
     store.ledger.drop_runs(|run| run.host == "suspect");
     store.rewrite().unwrap();
     drop(store);
-    assert_eq!((survey().sum(), survey().whole.len() as u64), (None, 1001 / header.pieces.length));
+    assert_eq!(
+        (survey().total().ok(), survey().whole.len() as u64),
+        (None, 1001 / header.pieces.length)
+    );
 }
 
 #[test]
@@ -81,15 +129,11 @@ fn sums_past_64_bits_are_exact_and_repeats_must_agree() {
         store.save(run, &[Finished { units: unit..unit + 1, subtotal }], 0.0).unwrap();
     };
     (0..).zip(subtotals).for_each(|(unit, subtotal)| write(&unit.to_string(), unit, subtotal));
-    let sum = || {
-        Survey::new(&find_files(&[folder.path().into()]).unwrap())
-            .map(|survey| survey.unwrap().sum())
-    };
+    let survey = || Survey::open([folder.path()]).unwrap();
     write("repeat", 2, subtotals[2]);
-    assert_eq!(sum().unwrap(), Some(subtotals.iter().sum()));
+    let sum = subtotals.iter().sum::<u128>().to_string();
+    assert!(survey().total().unwrap_err().to_string().contains(&format!("came to {sum},")));
     write("wrong", 2, 1);
-    let problem = sum().unwrap_err().problem;
-    assert!(
-        matches!(problem, Problem::Disagreement { piece: 2, other, .. } if other.ends_with("2"))
-    );
+    let [Dispute { piece: 2, opinions }] = &survey().status().disputes[..] else { panic!() };
+    assert!(opinions[0].path.ends_with("2") && opinions[1].subtotal == 1);
 }

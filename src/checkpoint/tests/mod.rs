@@ -1,8 +1,10 @@
 mod merging;
 mod plans;
+mod writing;
 
 use std::fs;
 use std::io::Read;
+use std::path::Path;
 
 use fastrand::Rng;
 use tempfile::tempdir;
@@ -14,7 +16,7 @@ use crate::plan::UnitSet;
 use crate::run::{self, Finished, Method};
 use crate::simd::Vectors;
 use crate::testing::{setup, subtotal};
-use crate::{Board, Cancel, Engine, Square, Symmetry};
+use crate::{Board, Cancel, Counter, Engine, Error, Square, Symmetry};
 
 fn header(size: usize, engine: Engine, depth: Option<usize>) -> Header {
     let job =
@@ -199,7 +201,7 @@ fn shortening_a_file_keeps_its_work_and_its_lock() {
         store.save(run, &[Finished { units: unit..unit + 1, subtotal: 2 }], unit as f64).unwrap();
     }
     assert!(fs::metadata(&path).unwrap().len() < 2000);
-    let ledger = Ledger::open(&path).unwrap().unwrap();
+    let ledger = Ledger::open(&path, Reading::Strict).unwrap().ledger.unwrap();
     assert_eq!((ledger.sum, ledger.cpu_seconds(), ledger.whole_pieces().count()), (400, 199.0, 0));
     assert!(matches!(
         Store::claim(&path, Reading::Strict),
@@ -211,25 +213,13 @@ fn shortening_a_file_keeps_its_work_and_its_lock() {
 fn a_damaged_run_line_costs_none_of_its_work() {
     let (_, bytes) = sample();
     let damaged = String::from_utf8(bytes.clone()).unwrap().replacen("portable", "potable", 1);
-    let [sound, salvaged] =
-        [&bytes, damaged.as_bytes()].map(|bytes| Ledger::load(bytes, Reading::SkipDamage).unwrap());
-    assert_eq!((sound.damaged_lines, salvaged.damaged_lines), (0, 1));
-    assert_eq!(salvaged.ledger.unwrap().parts, sound.ledger.unwrap().parts);
-}
-
-#[cfg(unix)]
-#[test]
-fn a_file_that_is_removed_in_use_is_restored_and_one_that_is_replaced_is_an_error() {
-    let (folder, header) = (tempdir().unwrap(), header(8, Engine::Backtrack, None));
-    let path = folder.path().join("file");
-    count(&path, &header, "a", 0..3);
-    let mut store = open(&path, &header);
-    fs::remove_file(&path).unwrap();
-    let run = store.begin(by("b")).unwrap();
-    assert_eq!(Ledger::open(&path).unwrap().unwrap().done.len(), 3);
-
-    fs::remove_file(&path).unwrap();
-    fs::write(&path, "another").unwrap();
-    assert!(matches!(store.save(run, &[], 1.0).unwrap_err().problem, Problem::Replaced));
-    assert_eq!(fs::read(&path).unwrap(), b"another");
+    let lost: String =
+        damaged.split_inclusive('\n').filter(|line| !line.contains("potable")).collect();
+    let [sound, salvaged @ ..] = [&bytes, damaged.as_bytes(), lost.as_bytes()]
+        .map(|bytes| Ledger::load(bytes, Reading::SkipDamage).unwrap());
+    assert_eq!(sound.damaged_lines, 0);
+    for salvaged in salvaged {
+        assert_eq!(salvaged.damaged_lines, 1);
+        assert_eq!(salvaged.ledger.unwrap().parts, sound.ledger.as_ref().unwrap().parts);
+    }
 }

@@ -63,7 +63,7 @@ fn describe((board, options): (Board, JobOptions)) -> String {
     }
     format!(
         "{}: {job}: {} units, {:08x}",
-        Header::file_name(&job, Shard::WHOLE),
+        Header::file_name(&job.board, Shard::WHOLE),
         driver.plan().units(),
         hash.finalize()
     )

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::input::Input;
-use crate::cli::output::{print, say};
+use crate::cli::output::print;
 use crate::cli::values::plural;
 use crate::cli::voice::Voice;
+use crate::cli::voice::say;
 use crate::notation::Purpose;
 
 /// Check placements, in any text format that `list` writes

@@ -1,24 +1,24 @@
 //! `queens count`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use crate::checkpoint::Shard;
-use crate::cli::durable::Durable;
+use crate::checkpoint::{LongCount, Notice, Shard};
 use crate::cli::failure::{Failure, Outcome, UNIQUE_NEEDS_EMPTY, refuse_any};
-use crate::cli::launcher::Rank;
+use crate::cli::launcher::Environment;
 use crate::cli::meter::{Meter, units_noun};
 use crate::cli::options::{Givens, Resources, Strategy};
-use crate::cli::output::{names_folder, print, print_json};
+use crate::cli::output::{print, print_json};
 use crate::cli::stop::Stop;
 use crate::cli::values::{self, ShardChoice, Sizes, plural, show_time};
 use crate::cli::verdict::Verdict;
 use crate::cli::voice::Voice;
 use crate::count::Job;
+use crate::replace::names_folder;
 use crate::run::Method;
-use crate::{Board, Count, Counter, Progress, memory};
+use crate::{Board, Count, Counter};
 
 /// A count expected to take longer than this deserves a checkpoint.
 const LONG_SECONDS: f64 = 600.0;
@@ -61,6 +61,9 @@ pub struct Args {
     /// Do part I of K, from 1; auto takes the rank from srun or mpirun. Add the parts up with `queens merge`
     #[arg(long, value_name = "I/K", value_parser = values::shard, help_heading = "Long counts")]
     shard: Option<ShardChoice>,
+    /// Leave out the work that these checkpoints, or folders of them, already hold; may be repeated
+    #[arg(long, value_name = "PATH", help_heading = "Long counts")]
+    skip: Vec<PathBuf>,
     #[command(flatten)]
     givens: Givens,
 }
@@ -90,20 +93,11 @@ struct Answer {
 pub fn run(args: &Args) -> Outcome {
     args.refuse_contradictions()?;
     let stop = Stop::default();
-    let mut counter =
-        args.strategy.apply(args.resources.counter()?).cancel_with(stop.cancel.clone());
+    let counter = args.strategy.apply(args.resources.counter()?).cancel_with(stop.cancel.clone());
     let shard = match args.shard {
         None => None,
         Some(ShardChoice::Given(shard)) => Some(shard),
-        Some(ShardChoice::Auto) => {
-            let rank = Rank::detect(|name| std::env::var(name).ok()).map_err(Failure::usage)?;
-            counter = counter.memory(
-                args.resources
-                    .memory
-                    .unwrap_or_else(|| memory::default_budget() / rank.on_this_node),
-            );
-            Some(rank.shard)
-        }
+        Some(ShardChoice::Auto) => Some(Environment::OWN.shard().map_err(Failure::usage)?),
     };
     let boards = match &args.sizes {
         Some(Sizes::Range(sizes)) => sizes.clone().map(Board::new).collect::<Result<_, _>>()?,
@@ -112,22 +106,15 @@ pub fn run(args: &Args) -> Outcome {
     };
 
     stop.also_on_signals()?;
+    stop.insist();
     args.time_limit.inspect(|&limit| stop.also_after(limit));
     args.resources.threads.install(|| {
         for board in &boards {
-            let (start, job) = (Instant::now(), Job::new(board, counter.options)?);
+            let start = Instant::now();
+            let job = Job::new(board, counter.options)?;
             let answer = match &args.checkpoint {
                 None => Some(args.count_in_memory(job, &counter, &stop)?),
-                Some(path) => {
-                    let durable = Durable::open(
-                        path,
-                        job,
-                        shard.unwrap_or(Shard::WHOLE),
-                        &counter,
-                        args.voice,
-                    )?;
-                    args.count_durably(durable, shard, &counter, &stop)?
-                }
+                Some(path) => args.count_durably(&job, path, shard, &counter, &stop)?,
             };
             answer.map_or(Ok(()), |answer| args.report(&answer, &counter, &stop, start))?;
         }
@@ -169,6 +156,10 @@ impl Args {
                 "--shard needs --checkpoint, to keep the shard's work for `queens merge`",
             ),
             (
+                !self.skip.is_empty() && !saves,
+                "--skip needs --checkpoint, to keep the rest of the work",
+            ),
+            (
                 self.shard == Some(ShardChoice::Auto) && has_one_file,
                 "--shard auto needs a folder for --checkpoint; end its path with /",
             ),
@@ -183,7 +174,7 @@ impl Args {
             );
         }
         let noun = if self.by_column { "columns" } else { units_noun(&job) };
-        let meter = Meter::start(self.voice, noun, Progress::default());
+        let meter = Meter::start(self.voice, noun);
         let counter = counter.clone().on_progress(meter.observer());
         let counted = match self.by_column {
             true => counter.count_by_column(&job.board).map(|Count { solutions, .. }| {
@@ -201,20 +192,42 @@ impl Args {
     /// A shard has no answer of its own.
     fn count_durably(
         &self,
-        mut durable: Durable,
+        job: &Job,
+        path: &Path,
         shard: Option<Shard>,
         counter: &Counter,
         stop: &Stop,
     ) -> Outcome<Option<Answer>> {
-        durable.finish(counter, stop, self.voice)?;
+        let long = LongCount::new(&job.board, path).shard(shard.unwrap_or(Shard::WHOLE));
+        let long = self.skip.iter().fold(long, LongCount::skip);
+        let file = long.file();
+        let meter = Meter::start(self.voice, units_noun(job));
+        let restore = meter.restorer();
+        let voice = self.voice;
+        let long = long.on_notice(move |notice| match notice {
+            Notice::Resuming { progress, cpu_seconds, .. } => {
+                voice.note(format_args!("{notice} in {} of CPU time", show_time(cpu_seconds)));
+                restore(progress);
+            }
+            _ => voice.warn(notice),
+        });
+        let saved = long.run(&counter.clone().on_progress(meter.observer()));
+        drop(meter);
+        let aftermath =
+            format!("the work is saved in {}; run the same command to resume", file.display());
+        let saved = stop.explain(saved, &aftermath)?;
         if let Some(shard) = shard {
-            self.voice.note(format_args!(
+            voice.note(format_args!(
                 "{shard} is finished in {}; `queens merge` adds the shards up",
-                durable.path.display()
+                file.display()
             ));
             return Ok(None);
         }
-        Ok(Some(Answer { job: durable.job().clone(), total: durable.total()?, by_column: None }))
+        Ok(saved.count.map(|count| Answer {
+            job: saved.job,
+            total: count.solutions,
+            by_column: None,
+        }))
     }
 
     fn report(

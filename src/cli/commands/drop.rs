@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::checkpoint::{Reading, Run, Store};
+use crate::checkpoint::{Dropped, Notice, Suspects, drop_work};
 use crate::cli::failure::Outcome;
 use crate::cli::output::print;
-use crate::cli::saved;
 use crate::cli::values::plural;
 use crate::cli::voice::Voice;
 
@@ -42,44 +41,20 @@ pub struct Args {
     quiet: bool,
 }
 
-impl Args {
-    fn suspects(&self, run: &Run) -> bool {
-        let tests =
-            [(&self.host, &run.host), (&self.version, &run.version), (&self.kernel, &run.kernel)];
-        tests
-            .iter()
-            .filter_map(|&(wanted, found)| Some(wanted.as_ref()?.eq_ignore_ascii_case(found)))
-            .reduce(|a, b| a && b)
-            == Some(true)
-    }
-}
-
 pub fn run(args: &Args) -> Outcome {
-    let reading = if args.damaged { Reading::SkipDamage } else { Reading::Strict };
-    let (files, voice) = (saved::files(&args.paths)?, Voice::without_progress(args.quiet));
+    let voice = Voice::without_progress(args.quiet);
+    let [host, version, kernel] = [&args.host, &args.version, &args.kernel].map(Option::clone);
+    let suspects = Suspects { host, version, kernel, damaged: args.damaged, dry_run: args.dry_run };
     let verb = if args.dry_run { "would drop" } else { "dropped" };
-    // All files are tried first, so that a refusal changes none of them.
-    files.iter().try_for_each(|file| Store::claim(file, reading).map(drop))?;
-
     let mut lines = Vec::new();
-    for file in &files {
-        let mut claim = Store::claim(file, reading)?;
-        saved::warn_unless_locked(&claim, voice);
-        let Some(ledger) = &mut claim.ledger else { continue };
-        let (runs, units) = (ledger.runs.len(), ledger.done.len());
-        ledger.drop_runs(|run| args.suspects(run));
-        let (runs, units, header) =
-            (runs - ledger.runs.len(), units - ledger.done.len(), ledger.header.clone());
-        if runs + claim.damaged_lines > 0 {
-            let (runs, units, damaged) = (
-                plural(runs, "run"),
-                plural(units, "unit"),
-                plural(claim.damaged_lines, "damaged line"),
-            );
-            lines.push(format!("{}: {verb} {runs} with {units}, and {damaged}", file.display()));
-            if !args.dry_run {
-                claim.into_store(&header)?.rewrite()?;
-            }
+    for Dropped { path, runs, units, damaged_lines, was_unlocked } in
+        drop_work(&args.paths, &suspects)?
+    {
+        let [runs, units, damaged] =
+            [plural(runs, "run"), plural(units, "unit"), plural(damaged_lines, "damaged line")];
+        lines.push(format!("{}: {verb} {runs} with {units}, and {damaged}", path.display()));
+        if was_unlocked {
+            voice.warn(Notice::Unlocked(path));
         }
     }
     if lines.is_empty() {

@@ -4,15 +4,13 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use crate::Cancel;
 use crate::cli::failure::Outcome;
 use crate::cli::options::{Givens, Resources, Strategy};
 use crate::cli::output::{print, print_json};
 use crate::cli::values::{self, plural, show_time};
 use crate::cli::voice::Voice;
-use crate::count::{Estimate, Job};
 use crate::error::Bytes;
-use crate::run::Method;
+use crate::{Count, Estimate};
 
 /// Time a random sample of a count, to see what all of it would take
 #[derive(clap::Args)]
@@ -20,7 +18,8 @@ use crate::run::Method;
 Examples:
   queens estimate 26
   queens estimate 22 --engine backtrack --json
-  queens estimate 28 --time 5m         a longer sample, for a tighter range")]
+  queens estimate 28 --time 5m         a longer sample, for a tighter range
+  queens estimate 28 -t 32 --shard-time 2h   how many shards to cut it into")]
 pub struct Args {
     /// The size of the board, 0 to 32
     #[arg(value_name = "N", value_parser = values::size, allow_negative_numbers = true)]
@@ -28,6 +27,9 @@ pub struct Args {
     /// About how long to sample for
     #[arg(long, value_name = "DURATION", default_value = "45s", value_parser = values::duration)]
     time: Duration,
+    /// Also suggest a number of shards that take about this long each, on this many threads
+    #[arg(long, value_name = "DURATION", value_parser = values::duration)]
+    shard_time: Option<Duration>,
     #[command(flatten)]
     resources: Resources,
     #[command(flatten)]
@@ -58,61 +60,84 @@ struct Json {
     units: String,
     samples: usize,
     plan_version: u32,
+    #[serde(flatten)]
+    cut: Option<Cut>,
+}
+
+#[derive(Serialize)]
+struct Cut {
+    shards: u64,
+    shard_seconds: f64,
+    /// As a share of the whole.
+    shard_overhead: f64,
 }
 
 pub fn run(args: &Args) -> Outcome {
     let voice = Voice::without_progress(args.quiet);
-    let counter = args.strategy.apply(args.resources.counter()?);
-    let job = Job::new(&args.givens.board(args.size, voice)?, counter.options)?;
-    let (driver, setup, threads) =
-        (job.driver(), counter.setup(Method::Fastest)?, args.resources.threads.count()?);
-    driver.memory_to_use(&setup, threads)?;
-    if voice.is_heard() {
+    let counter =
+        args.strategy.apply(args.resources.counter()?).threads(args.resources.threads.count()?);
+    let board = args.givens.board(args.size, voice)?;
+    let least = counter.least_estimate_time(&board)?;
+    if least > args.time {
+        voice.note(format_args!(
+            "the least sample of this count takes about {}",
+            show_time(least.as_secs_f64())
+        ));
+    } else if voice.is_heard() {
         voice.note(format_args!("sampling for about {}", show_time(args.time.as_secs_f64())));
     }
-    let estimate = args
-        .resources
-        .threads
-        .install(|| Ok(Estimate::new(&*driver, &setup, args.time, &Cancel::new())?))?;
-
-    let (core_seconds, [low, high]) = (estimate.core_seconds, estimate.range());
-    let (memory, seconds) = (driver.memory_needed(threads), core_seconds / threads as f64);
-    let per_thread = driver.memory_needed(threads + 1) - memory;
+    let estimate = counter.estimate(&board, args.time)?;
+    let Estimate { core_seconds, error, samples, memory, memory_per_thread, ref job, .. } =
+        estimate;
+    let Count { engine, kernel, threads, plan_version, .. } = estimate.setup;
+    let low = core_seconds * (1.0 - error).max(0.0);
+    let high = core_seconds * (1.0 + error);
+    let seconds = core_seconds / threads as f64;
+    let cut = args.shard_time.map(|time| estimate.shards_of(time)).transpose()?;
+    let cut = cut.map(|(shards, extra)| Cut {
+        shards,
+        shard_seconds: seconds * (1.0 + extra) / shards as f64,
+        shard_overhead: extra,
+    });
     if args.json {
         return print_json(&Json {
-            n: job.board.size(),
-            engine: job.engine().to_string(),
-            kernel: setup.vectors.kernel.to_string(),
+            n: board.size(),
+            engine: engine.to_string(),
+            kernel: kernel.to_string(),
             threads,
             core_seconds,
             core_seconds_low: low,
             core_seconds_high: high,
             seconds,
             memory_bytes: memory,
-            memory_bytes_per_thread: per_thread,
-            units: driver.plan().units().to_string(),
-            samples: estimate.samples,
-            plan_version: job.plan_version(),
+            memory_bytes_per_thread: memory_per_thread,
+            units: estimate.pieces.units.to_string(),
+            samples,
+            plan_version,
+            cut,
         });
     }
     let [core_hours, low, high] =
         [core_seconds, low, high].map(|seconds| three_figures(seconds / 3600.0));
-    let basis = if estimate.samples == 0 {
-        "a whole run".into()
-    } else {
-        plural(estimate.samples, "sample")
-    };
+    let basis = if samples == 0 { "a whole run".into() } else { plural(samples, "sample") };
     let threads = plural(threads, "thread");
     print(format_args!(
-        "job     {job}, {}\n\
+        "job     {job}, {kernel}\n\
          work    {core_hours} core-hours ({low} to {high}), projected from {basis}\n\
          time    {} on {threads} here\n\
          memory  {} for {threads}, and {} for each one more",
-        setup.vectors.kernel,
         show_time(seconds),
         Bytes(memory),
-        Bytes(per_thread),
-    ))
+        Bytes(memory_per_thread),
+    ))?;
+    cut.map_or(Ok(()), |Cut { shards, shard_seconds, shard_overhead }| {
+        let finest = if shards == estimate.pieces.all().end { ", the finest cut there is" } else { "" };
+        print(format_args!(
+            "shards  {shards}{finest}, of about {} each on {threads}; cutting so fine adds about {:.0}% to the work",
+            show_time(shard_seconds),
+            100.0 * shard_overhead
+        ))
+    })
 }
 
 fn three_figures(value: f64) -> String {

@@ -188,7 +188,7 @@ impl Listing<'_> {
             (render(&found), found)
         };
 
-        let meter = Meter::start(self.voice, "subtrees", Progress::default());
+        let meter = Meter::start(self.voice, "subtrees");
         let (show, mut solutions) = (meter.observer(), 0);
         let take = |(mut rendered, mut found): (T, Found), progress: Progress| {
             if found.len() as u64 > limit - solutions {
@@ -220,7 +220,7 @@ fn wants_more(shown: u64) -> bool {
     let is_ended =
         std::io::stdin().lock().read_until(b'\n', &mut answer).is_err() || answer.is_empty();
     if is_ended {
-        crate::cli::output::say("");
+        crate::cli::voice::say("");
     }
     !is_ended && !matches!(answer.trim_ascii().first(), Some(b'n' | b'N' | b'q' | b'Q'))
 }

@@ -1,29 +1,38 @@
 //! `queens status`.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 use serde::Serialize;
 
+use crate::checkpoint::{Contribution, Dispute, ShardState, ShardStatus, Status, Survey};
 use crate::cli::failure::Outcome;
 use crate::cli::output::{print, print_json};
-use crate::cli::saved;
 use crate::cli::table::Table;
-use crate::cli::values::{plural, show_runs, show_time};
+use crate::cli::values::{plural, show_runs, show_shards, show_time};
 use crate::cli::voice::Voice;
 
 /// Units differ in cost, so the first few say little about the rest.
 const FAIR_SHARE: f64 = 0.02;
+/// The rows that a table of shards has at most, unless all are asked for.
+const ROWS: usize = 40;
+const STATES: [ShardState; 4] =
+    [ShardState::Finished, ShardState::Running, ShardState::Stalled, ShardState::Unstarted];
 
-/// Show how far a saved count has come; safe while it runs
+/// Show how far a saved count has come, and which shards are alive; safe while it runs
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   queens status q26/
-  queens status q26/ --json | jq -r .array     the shards to run again, for sbatch --array=")]
+  queens status q26/ --json | jq .shards_missing     the shards to run again")]
 pub struct Args {
     /// Checkpoint files, or folders of them
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
+    /// List every shard, however many there are
+    #[arg(long)]
+    all: bool,
     /// Print a JSON object
     #[arg(long)]
     json: bool,
@@ -43,15 +52,21 @@ struct Json<'a> {
     cpu_seconds: f64,
     cpu_seconds_left: Option<f64>,
     files: usize,
-    shards: u64,
+    shards: usize,
     shards_missing: &'a [u64],
     array: String,
-    work: Vec<Work<'a>>,
+    work: Vec<WorkJson<'a>>,
     plan_version: u32,
+    seconds_left: Option<f64>,
+    cuts: &'a [u64],
+    shard_states: BTreeMap<String, usize>,
+    /// Those that have a file.
+    shards_begun: Vec<ShardJson<'a>>,
+    disputes: Vec<DisputeJson<'a>>,
 }
 
 #[derive(Serialize)]
-struct Work<'a> {
+struct WorkJson<'a> {
     host: &'a str,
     version: &'a str,
     kernel: &'a str,
@@ -60,73 +75,177 @@ struct Work<'a> {
     cpu_seconds: f64,
 }
 
-pub fn run(args: &Args) -> Outcome {
-    let survey = saved::survey(&args.paths)?;
-    let (shards, missing) = survey.shards_missing();
-    let work = survey.contributions().into_iter().map(|([host, version, kernel], work)| Work {
-        host,
-        version,
-        kernel,
-        runs: work.runs,
-        units: work.units.to_string(),
-        cpu_seconds: work.cpu_seconds,
-    });
-    if !missing.is_empty() && survey.share_done() < FAIR_SHARE {
-        Voice::without_progress(args.quiet).warn(
-            "so early in a count, the time left can be far off; `queens estimate` samples all of it",
-        );
-    }
-    let status = Json {
-        n: survey.job.board.size(),
-        engine: survey.job.engine().to_string(),
-        complete: missing.is_empty(),
-        fraction: survey.share_done(),
-        pieces: survey.pieces.all().end,
-        pieces_missing: survey.pieces_missing(),
-        cpu_seconds: survey.cpu_seconds(),
-        cpu_seconds_left: survey.cpu_seconds_left(),
-        files: survey.files.len(),
-        shards,
-        shards_missing: &missing,
-        array: show_runs(&missing),
-        work: work.collect(),
-        plan_version: survey.job.plan_version(),
-    };
-    if args.json {
-        return print_json(&status);
-    }
+#[derive(Serialize)]
+struct ShardJson<'a> {
+    shard: u64,
+    state: String,
+    host: Option<&'a str>,
+    /// In seconds since 1970.
+    saved: u64,
+}
 
-    let mut table = Table::new(&["host", "version", "kernel", "runs", "units", "CPU time"]);
-    for Work { host, version, kernel, runs, units, cpu_seconds } in &status.work {
-        table.0.push(
-            [*host, version, kernel, &runs.to_string(), units, &show_time(*cpu_seconds)]
-                .map(String::from)
-                .into(),
-        );
+#[derive(Serialize)]
+struct DisputeJson<'a> {
+    piece: u64,
+    hosts: [&'a [String]; 2],
+    files: [String; 2],
+}
+
+pub fn run(args: &Args) -> Outcome {
+    let survey = Survey::open(&args.paths)?;
+    let status = survey.status();
+    if status.pieces_missing > 0 && status.fraction < FAIR_SHARE {
+        Voice::without_progress(args.quiet)
+            .warn("so early in a count, the time left can be far off; `queens estimate` samples all of it");
     }
-    let left = match status.cpu_seconds_left {
-        _ if status.complete => "none; `queens merge` prints the total".into(),
-        Some(seconds) => format!("about {} of CPU time", show_time(seconds)),
-        None => "unknown so far".into(),
-    };
-    let missing = match status.complete {
-        true => format!("none of {}", plural(shards, "shard")),
-        false => {
-            format!("{} of {}: --array={}", missing.len(), plural(shards, "shard"), status.array)
+    let missing: Vec<_> = status.shards_missing().collect();
+    if args.json {
+        return print_json(&json(&survey, &status, &missing));
+    }
+    let sections = [
+        Some(summary(&survey, &status, &missing)),
+        Some(work_table(&status.work)),
+        shard_table(&status.shards, args.all),
+    ];
+    print(sections.into_iter().flatten().collect::<Vec<_>>().join("\n\n"))
+}
+
+fn count_of(state: ShardState, status: &Status) -> usize {
+    status.shards.iter().filter(|shard| shard.state == state).count()
+}
+
+fn json<'a>(survey: &Survey, status: &'a Status, missing: &'a [u64]) -> Json<'a> {
+    let work = |work: &'a Contribution| {
+        let Contribution { host, version, kernel, .. } = work;
+        WorkJson {
+            host,
+            version,
+            kernel,
+            runs: work.runs,
+            units: work.units.to_string(),
+            cpu_seconds: work.cpu_seconds,
         }
     };
-    print(format_args!(
-        "job      {}\n\
-         done     {:.2}%: {} of {}, in {}\n\
-         spent    {} of CPU time\n\
-         left     {left}\n\
-         missing  {missing}\n\n{}",
-        survey.job,
-        100.0 * status.fraction,
-        survey.whole.len(),
-        plural(status.pieces, "piece"),
-        plural(status.files, "file"),
-        show_time(status.cpu_seconds),
-        table.aligned(),
-    ))
+    let begun = |shard: &'a ShardStatus| {
+        let saved =
+            shard.saved?.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs();
+        Some(ShardJson {
+            shard: shard.index,
+            state: shard.state.to_string(),
+            host: shard.host.as_deref(),
+            saved,
+        })
+    };
+    let dispute = |Dispute { piece, opinions }: &'a Dispute| DisputeJson {
+        piece: *piece,
+        hosts: opinions.each_ref().map(|opinion| &opinion.hosts[..]),
+        files: opinions.each_ref().map(|opinion| opinion.path.display().to_string()),
+    };
+    Json {
+        n: survey.board().size(),
+        engine: survey.job.engine().to_string(),
+        complete: missing.is_empty() && status.disputes.is_empty(),
+        fraction: status.fraction,
+        pieces: status.pieces,
+        pieces_missing: status.pieces_missing,
+        cpu_seconds: status.cpu_seconds,
+        cpu_seconds_left: status.cpu_seconds_left,
+        files: status.files,
+        shards: status.shards.len(),
+        shards_missing: missing,
+        array: show_runs(missing),
+        work: status.work.iter().map(work).collect(),
+        plan_version: survey.job.plan_version(),
+        seconds_left: status.seconds_left,
+        cuts: &status.cuts,
+        shard_states: STATES.map(|state| (state.to_string(), count_of(state, status))).into(),
+        shards_begun: status.shards.iter().filter_map(begun).collect(),
+        disputes: status.disputes.iter().map(dispute).collect(),
+    }
+}
+
+fn summary(survey: &Survey, status: &Status, missing: &[u64]) -> String {
+    let left = match (status.cpu_seconds_left, status.seconds_left) {
+        _ if missing.is_empty() && status.disputes.is_empty() => {
+            "none; `queens merge` prints the total".into()
+        }
+        _ if missing.is_empty() => "none, once the pieces in dispute are settled".into(),
+        (Some(cpu), Some(wall)) => {
+            format!("about {} of CPU time: {} at the present rate", show_time(cpu), show_time(wall))
+        }
+        (Some(cpu), None) => format!("about {} of CPU time", show_time(cpu)),
+        (None, _) => "unknown so far".into(),
+    };
+    let shards = plural(status.shards.len(), "shard");
+    let missing = match missing {
+        [] => format!("none of {shards}"),
+        _ => format!("{} of {shards}: {}", missing.len(), show_shards(missing)),
+    };
+    let whole = status.pieces - status.pieces_missing;
+    let mut lines = vec![
+        format!("job      {}", survey.job),
+        format!(
+            "done     {:.2}%: {whole} of {}, in {}",
+            100.0 * status.fraction,
+            plural(status.pieces, "piece"),
+            plural(status.files, "file")
+        ),
+        format!("spent    {} of CPU time", show_time(status.cpu_seconds)),
+        format!("left     {left}"),
+        format!("missing  {missing}"),
+        format!(
+            "shards   {}",
+            STATES.map(|state| format!("{} {state}", count_of(state, status))).join(", ")
+        ),
+    ];
+    if status.cuts.len() > 1 {
+        let cuts: Vec<_> = status.cuts.iter().map(u64::to_string).collect();
+        lines.push(format!("cuts     {} shards; the latest is shown. Run its shards with --skip, to do nothing twice", cuts.join(" and ")));
+    }
+    lines.extend(status.disputes.iter().take(ROWS).map(|dispute| format!("dispute  {dispute}")));
+    lines.join("\n")
+}
+
+fn work_table(work: &[Contribution]) -> String {
+    let mut table = Table::new(&["host", "version", "kernel", "runs", "units", "CPU time"]);
+    for Contribution { host, version, kernel, runs, units, cpu_seconds } in work {
+        table.0.push(
+            [
+                host,
+                version,
+                kernel,
+                &runs.to_string(),
+                &units.to_string(),
+                &show_time(*cpu_seconds),
+            ]
+            .map(String::clone)
+            .into(),
+        );
+    }
+    table.aligned()
+}
+
+/// Of many shards, it shows those that need looking at: the stalled, and then the running.
+fn shard_table(shards: &[ShardStatus], all: bool) -> Option<String> {
+    let in_state = |state| shards.iter().filter(move |shard| shard.state == state);
+    let shown: Vec<_> = match all || shards.len() <= ROWS {
+        true => shards.iter().collect(),
+        false => {
+            in_state(ShardState::Stalled).chain(in_state(ShardState::Running)).take(ROWS).collect()
+        }
+    };
+    let mut table = Table::new(&["shard", "state", "host", "last saved"]);
+    for ShardStatus { index, state, host, saved } in &shown {
+        let ago = saved.map(|saved| {
+            format!("{} ago", show_time(saved.elapsed().unwrap_or_default().as_secs_f64()))
+        });
+        table.0.push(vec![
+            index.to_string(),
+            state.to_string(),
+            host.clone().unwrap_or_default(),
+            ago.unwrap_or_default(),
+        ]);
+    }
+    let more = if shown.len() < shards.len() { "\n--all lists the other shards too" } else { "" };
+    (!shown.is_empty()).then(|| table.aligned() + more)
 }

@@ -146,7 +146,8 @@ impl Args {
     /// spread instead of favouring some rows. The first round warms up, and sizes the runs.
     fn measure(&self, rig: &Rig, trials: &mut [Trial], cancel: &Cancel) -> Result<(), Trouble> {
         let total = ((self.runs + 1) * trials.len()) as u64;
-        let meter = Meter::start(self.voice, "runs", Progress { total, ..Progress::default() });
+        let meter = Meter::start(self.voice, "runs");
+        meter.observer()(Progress { total, ..Progress::default() });
         let (show, mut finished) = (meter.observer(), 0);
         for round in 0..=self.runs {
             for Trial { workload, threads, passes, rates } in trials.iter_mut() {

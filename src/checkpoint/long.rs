@@ -1,0 +1,206 @@
+//! A count that saves as it goes, and resumes.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::skip::Skipped;
+use super::{Header, Notice, Pieces, Problem, Reading, Shard, Store, Survey, saver};
+use crate::count::{Job, JobOptions};
+use crate::replace::{folder_of, names_folder};
+use crate::run::{Driver, Method};
+use crate::{Board, Count, Counter, Error, Progress};
+
+/// A count with a checkpoint. Finished work reaches the disk every two seconds, and running it
+/// again resumes it: with any threads, kernel or memory, on any machine.
+#[derive(Clone)]
+#[must_use]
+pub struct LongCount {
+    board: Board,
+    path: PathBuf,
+    shard: Shard,
+    skip: Vec<PathBuf>,
+    listener: Arc<dyn Fn(Notice) + Send + Sync>,
+}
+
+/// A long count, or a shard of one, that is finished.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Saved {
+    /// Its file.
+    pub path: PathBuf,
+    /// The result, unless it was one shard of several.
+    pub count: Option<Count>,
+    pub(crate) job: Job,
+}
+
+impl LongCount {
+    /// `path` is a file, or a folder that exists or is written with a `/` at its end.
+    pub fn new(board: &Board, path: impl Into<PathBuf>) -> Self {
+        Self {
+            board: board.clone(),
+            path: path.into(),
+            shard: Shard::WHOLE,
+            skip: Vec::new(),
+            listener: Arc::new(drop),
+        }
+    }
+
+    /// Does only one part of the count. A [`Survey`] adds the parts up.
+    pub fn shard(self, shard: Shard) -> Self {
+        Self { shard, ..self }
+    }
+
+    /// Leaves out the work that this file or folder already holds. So what remains of a count can be
+    /// cut into another number of shards. The total then needs those files too.
+    pub fn skip(mut self, path: impl Into<PathBuf>) -> Self {
+        self.skip.push(path.into());
+        self
+    }
+
+    /// Calls `listener` with warnings, and when earlier work is resumed.
+    pub fn on_notice(self, listener: impl Fn(Notice) + Send + Sync + 'static) -> Self {
+        Self { listener: Arc::new(listener), ..self }
+    }
+
+    /// The file that it saves to. In a folder, it is named after the board and the shard.
+    pub fn file(&self) -> PathBuf {
+        match names_folder(&self.path) {
+            true => self.path.join(Header::file_name(&self.board, self.shard)),
+            false => self.path.clone(),
+        }
+    }
+
+    /// Counts what is left. The file, the skipped files or the folder decide what `counter` leaves
+    /// open, such as the engine and the plan. Progress includes what was done before.
+    ///
+    /// After [`Error::Cancelled`], all finished work is on disk.
+    pub fn run(&self, counter: &Counter) -> Result<Saved, Error> {
+        counter.in_pool(|| {
+            let file = self.file();
+            let skipped = Skipped::read(&self.skip, &file, self.shard.count)?;
+            let (mut store, driver) = self.open(&file, &skipped, counter)?;
+            self.finish(&mut store, &*driver, &skipped, counter)?;
+
+            let job = store.ledger.header.job.clone();
+            let total = || match store.ledger.done.len() == driver.plan().units() {
+                true => job.checked(driver.plan().total(store.ledger.sum)?),
+                false => Survey::open(self.skip.iter().chain([&file]))?.total(),
+            };
+            let count = (self.shard == Shard::WHOLE).then(|| counter.describe(&job, total()?));
+            Ok(Saved { count: count.transpose()?, path: file, job })
+        })
+    }
+
+    fn open(
+        &self,
+        file: &Path,
+        skipped: &Skipped,
+        counter: &Counter,
+    ) -> Result<(Store, Box<dyn Driver>), Error> {
+        let job = match (Header::read(file), &skipped.first) {
+            (Some(found), _) if self.suits(&found.job, counter.options) => found.job,
+            (None, Some((_, found))) if self.suits(&found.job, counter.options) => {
+                found.job.clone()
+            }
+            (None, None) => self.like_its_neighbours(counter.options)?,
+            _ => Job::new(&self.board, counter.options)?,
+        };
+        let driver = job.driver();
+        let wanted = Header { job, pieces: Pieces::new(driver.plan().units()), shard: self.shard };
+        if let Some((path, found)) = &skipped.first
+            && (&found.job, found.pieces) != (&wanted.job, wanted.pieces)
+        {
+            return Err(Problem::other_job(found, &wanted).at(path).into());
+        }
+        if !file.exists() {
+            // Leave no file behind for a count that cannot start.
+            driver.memory_to_use(&counter.setup(Method::Fastest)?, rayon::current_num_threads())?;
+            if names_folder(&self.path) {
+                std::fs::create_dir_all(&self.path)
+                    .map_err(|error| Problem::from(error).at(&self.path))?;
+            }
+        }
+        let claim = Store::claim(file, Reading::Strict)?;
+        match claim.ledger.as_ref().map(|ledger| &ledger.header).filter(|&found| *found != wanted) {
+            Some(found) if (&found.job, found.shard) == (&wanted.job, wanted.shard) => {
+                Err(Header::impossible().at(file).into())
+            }
+            Some(found) => Err(Problem::other_job(found, &wanted).at(file).into()),
+            None => Ok((claim.into_store(&wanted)?, driver)),
+        }
+    }
+
+    fn suits(&self, job: &Job, options: JobOptions) -> bool {
+        job.board == self.board && job.grants(options)
+    }
+
+    /// Shards add up only if they are of one job, so a new one follows those already in its folder.
+    fn like_its_neighbours(&self, options: JobOptions) -> Result<Job, Error> {
+        let job = Job::new(&self.board, options)?;
+        if !names_folder(&self.path) {
+            // The user names the files, and may keep several counts together.
+            let may_follow = self.shard != Shard::WHOLE && options.plan.is_none();
+            let sibling = may_follow
+                .then(|| Header::find_sibling(folder_of(&self.path), &job, self.shard.count));
+            return Ok(sibling.flatten().map_or(job, |sibling| sibling.job));
+        }
+        let Some(neighbour) = Header::find_in(&self.path, &self.board) else { return Ok(job) };
+        let folder = self.path.clone();
+        let found = neighbour.to_string();
+        if !neighbour.job.grants(options) {
+            (self.listener)(Notice::OtherCount { folder, found });
+            return Ok(job);
+        }
+        if neighbour.shard.count != self.shard.count {
+            (self.listener)(Notice::OtherCut { folder, found });
+        }
+        Ok(neighbour.job)
+    }
+
+    /// Counts what is left of the shard.
+    fn finish(
+        &self,
+        store: &mut Store,
+        driver: &dyn Driver,
+        skipped: &Skipped,
+        counter: &Counter,
+    ) -> Result<(), Error> {
+        store.warnings().for_each(&*self.listener);
+        let ours = store.ledger.header.pieces.units_of_shard(driver.plan(), self.shard);
+        let unskipped = ours.without(&skipped.whole);
+        skipped.hand_over(store, &unskipped.without(&store.ledger.done))?;
+        let todo = unskipped.without(&store.ledger.done);
+        let total = ours.len();
+        if todo.is_empty() {
+            counter.tell(Progress { finished: total, total, fraction: 1.0 });
+            return Ok(());
+        }
+
+        let left = driver.cost_of(&todo) / driver.cost_of(&ours).max(f64::MIN_POSITIVE);
+        let overall = |run: Progress| Progress {
+            finished: total - todo.len() + run.finished,
+            total,
+            fraction: 1.0 - left * (1.0 - run.fraction),
+        };
+        if todo.len() < total {
+            let progress = overall(Progress::default());
+            (self.listener)(Notice::Resuming {
+                path: store.path().into(),
+                progress,
+                cpu_seconds: store.ledger.cpu_seconds(),
+            });
+        }
+        saver::count_into(store, (driver, &todo), counter, &|progress| {
+            counter.tell(overall(progress))
+        })
+    }
+}
+
+impl fmt::Debug for LongCount {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut out = f.debug_struct("LongCount");
+        out.field("board", &self.board).field("path", &self.path).field("shard", &self.shard);
+        out.field("skip", &self.skip).finish_non_exhaustive()
+    }
+}

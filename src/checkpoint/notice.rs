@@ -1,0 +1,56 @@
+//! What a long count has to tell, short of an error.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use crate::Progress;
+
+/// Something that a person who runs a long count would want to know. All but
+/// [`Resuming`](Self::Resuming) are warnings.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages say what the fields are")]
+pub enum Notice {
+    /// Some of the work was done before, by this file's runs or by those that are skipped.
+    #[non_exhaustive]
+    Resuming { path: PathBuf, progress: Progress, cpu_seconds: f64 },
+    /// The file system cannot lock this file.
+    Unlocked(PathBuf),
+    /// The file system cannot sync this file's folder.
+    Unsynced(PathBuf),
+    /// The folder has shards of the same board that this one does not add up with.
+    #[non_exhaustive]
+    OtherCount { folder: PathBuf, found: String },
+    /// The folder has this count in another number of shards, and nothing is skipped.
+    #[non_exhaustive]
+    OtherCut { folder: PathBuf, found: String },
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Resuming { path, progress, .. } => {
+                write!(f, "resuming {}: {:.1}% done", path.display(), 100.0 * progress.fraction)
+            }
+            Self::Unlocked(path) => {
+                write!(f, "{} cannot be locked; see that no other process uses it", path.display())
+            }
+            Self::Unsynced(path) => write!(
+                f,
+                "the folder of {} cannot be synced, so a power cut could lose the file",
+                path.display()
+            ),
+            Self::OtherCount { folder, found } => write!(
+                f,
+                "{} holds another count ({found}), which cannot be merged with this one",
+                folder.display()
+            ),
+            Self::OtherCut { folder, found } => write!(
+                f,
+                "{0} holds this count cut another way ({found}); this run does not resume that \
+                 work, unless it is given --skip {0}",
+                folder.display()
+            ),
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Why a checkpoint cannot be used.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::header::Header;
+
+/// A file or folder, and what is wrong with it.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}: {problem}", path.display())]
+#[non_exhaustive]
+pub struct CheckpointError {
+    /// The file or folder.
+    pub path: PathBuf,
+    /// What is wrong.
+    pub problem: Problem,
+}
+
+/// What is wrong with a checkpoint. The messages say how to go on.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages say what the fields are")]
+pub enum Problem {
+    /// The system refused.
+    #[error("{message}")]
+    #[non_exhaustive]
+    Io { kind: io::ErrorKind, message: String },
+    /// The system refused to add to a file that is otherwise sound.
+    #[error("cannot save: {message}; what was saved before is safe")]
+    #[non_exhaustive]
+    Unsaved { kind: io::ErrorKind, message: String },
+    /// The folder has no checkpoints.
+    #[error("there are no checkpoints in this folder, or in those inside it")]
+    NoFiles,
+    /// The files end before they say what they count.
+    #[error("this is empty or cut short, and holds no work; run the count again")]
+    NoWork,
+    /// It is some other kind of file.
+    #[error("this is not a queens checkpoint; name another file, or remove it if a crash wiped it")]
+    Foreign,
+    /// It has a format or a plan that this release does not know.
+    #[error("this was written by a newer queens ({0}); upgrade to read it")]
+    Newer(String),
+    /// A line fails its checks.
+    #[error("line {line} is damaged ({reason}); {}", remedy(*line))]
+    #[non_exhaustive]
+    Damaged { line: usize, reason: String },
+    /// It is of another board, engine or shard.
+    #[error(
+        "this holds another count ({found}), not this one ({wanted}); \
+         give each count a folder of its own, and each shard a file (end the path with / for that)"
+    )]
+    #[non_exhaustive]
+    OtherJob { found: String, wanted: String },
+    /// It is of the same count, by another version of the plan.
+    #[error(
+        "this was counted by plan {found}, but the other work by plan {wanted}, and the two never \
+         add up; finish one of them, by running its missing shards with --plan {found} or \
+         --plan {wanted}, and keep the other's files in another folder"
+    )]
+    #[non_exhaustive]
+    OtherPlan { found: u32, wanted: u32 },
+    /// Another process holds it, or has written to it.
+    #[error("another process is using this checkpoint; wait for it, or name another file")]
+    InUse,
+    /// It was overwritten or replaced during the count.
+    #[error(
+        "something else took its place during the count, so the work in it is lost; remove it, and count again"
+    )]
+    Replaced,
+}
+
+fn remedy(line: usize) -> &'static str {
+    match line {
+        ..=2 => "restore a copy of the file, or remove it and count again",
+        _ => "`queens drop --damaged FILE` keeps the sound lines, so that only the rest is redone",
+    }
+}
+
+impl From<io::Error> for Problem {
+    fn from(error: io::Error) -> Self {
+        Self::Io { kind: error.kind(), message: error.to_string() }
+    }
+}
+
+impl Problem {
+    pub(super) fn other_job(found: &Header, wanted: &Header) -> Self {
+        if found.job.differs_only_in_plan(&wanted.job) {
+            let [found, wanted] = [found, wanted].map(|header| header.job.plan_version());
+            return Self::OtherPlan { found, wanted };
+        }
+        let [here, there] = [found, wanted].map(|header| &header.job.board);
+        let looks_alike = here != there && here.summary() == there.summary();
+        let difference = if looks_alike { ", on other squares" } else { "" };
+        Self::OtherJob { found: format!("{found}{difference}"), wanted: wanted.to_string() }
+    }
+
+    pub(super) fn at(self, path: &Path) -> CheckpointError {
+        CheckpointError { path: path.into(), problem: self }
+    }
+}

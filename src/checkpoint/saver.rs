@@ -1,0 +1,67 @@
+//! Saving a count's work as it finishes, on a thread beside the workers.
+
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use cpu_time::ProcessTime;
+
+use super::{CheckpointError, Run, Store};
+use crate::plan::UnitSet;
+use crate::run::{Driver, Finished, Method};
+use crate::{Cancel, Counter, Error, Progress};
+
+const SAVE_EVERY: Duration = Duration::from_secs(2);
+/// How soon a request to stop is noticed. A launcher may kill us a second after asking.
+const POLL: Duration = Duration::from_millis(50);
+
+/// Counts `todo` in the current pool, as a new run of the store. If it returns
+/// [`Error::Cancelled`], all that was finished is on disk.
+pub(super) fn count_into(
+    store: &mut Store,
+    (driver, todo): (&dyn Driver, &UnitSet),
+    counter: &Counter,
+    show: &(dyn Fn(Progress) + Sync),
+) -> Result<(), Error> {
+    let job = store.ledger.header.job.clone();
+    let run = store.begin(Run::starting(&counter.describe(&job, ())?))?;
+    let halt = counter.cancel.child();
+    let counter = counter.clone().cancel_with(halt.clone());
+    let (sender, receiver) = mpsc::channel();
+    std::thread::scope(|scope| {
+        let saver =
+            scope.spawn(|| keep_saving(store, run, receiver, &halt).inspect_err(|_| halt.cancel()));
+        let counted =
+            counter.run(&job, driver, todo, Method::Fastest, &move |finished, progress| {
+                // Nobody listens once saving has failed, and the count is being stopped.
+                let _ = sender.send(finished.clone());
+                show(progress);
+            });
+        saver.join().expect("the saver panicked")?;
+        counted.map(drop)
+    })
+}
+
+/// Saves what arrives until its sender is dropped, and at once when the count is told to stop.
+fn keep_saving(
+    store: &mut Store,
+    run: u32,
+    arrivals: Receiver<Finished>,
+    halt: &Cancel,
+) -> Result<(), CheckpointError> {
+    let cpu = ProcessTime::now();
+    let mut last_save = Instant::now();
+    let mut unsaved = Vec::new();
+    loop {
+        let arrival = arrivals.recv_timeout(POLL).map(|finished| unsaved.push(finished));
+        let is_over = arrival == Err(RecvTimeoutError::Disconnected);
+        let is_urgent = halt.is_cancelled() && !unsaved.is_empty();
+        if is_over || is_urgent || last_save.elapsed() >= SAVE_EVERY {
+            unsaved.extend(arrivals.try_iter());
+            store.save(run, &std::mem::take(&mut unsaved), cpu.elapsed().as_secs_f64())?;
+            last_save = Instant::now();
+        }
+        if is_over {
+            return Ok(());
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! The work that other files already hold.
+//!
+//! A piece counts only where one file has it whole. So a piece that another file has only begun is
+//! taken over: its parts are copied, under their own runs, and the rest is counted.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::find::find_files;
+use super::format::Record;
+use super::ledger::Part;
+use super::{CheckpointError, Header, Ledger, Problem, Reading, Run, Store};
+use crate::plan::UnitSet;
+
+#[derive(Default)]
+pub(super) struct Skipped {
+    /// The first file, and what it is of. All are of the same job.
+    pub first: Option<(PathBuf, Header)>,
+    /// The units of the pieces that some file has whole.
+    pub whole: UnitSet,
+    /// For the other pieces, the parts from the file that has come furthest.
+    begun: BTreeMap<u64, Vec<(Run, Part)>>,
+}
+
+impl Skipped {
+    /// Passes over the count's `own` file, and those of the other `shards` of its cut, which hold
+    /// none of its work and may be very many.
+    pub fn read(paths: &[PathBuf], own: &Path, shards: u64) -> Result<Self, CheckpointError> {
+        let mut skipped = Self::default();
+        let sibling = format!("-of-{shards}.ckpt");
+        let is_sibling = |path: &Path| path.to_string_lossy().ends_with(&sibling);
+        for path in find_files(paths)? {
+            let is_passed_over = match path.file_name() == own.file_name() {
+                true => same_file::is_same_file(&path, own).unwrap_or(false),
+                false => is_sibling(own) && is_sibling(&path),
+            };
+            if !is_passed_over && let Some(ledger) = Ledger::open(&path, Reading::Strict)?.ledger {
+                skipped.add(path, &ledger)?;
+            }
+        }
+        Ok(skipped)
+    }
+
+    fn add(&mut self, path: PathBuf, ledger: &Ledger) -> Result<(), CheckpointError> {
+        let Header { job, pieces, .. } = &ledger.header;
+        let (_, first) = self.first.get_or_insert_with(|| (path.clone(), ledger.header.clone()));
+        if (job, pieces) != (&first.job, &first.pieces) {
+            return Err(Problem::other_job(&ledger.header, first).at(&path));
+        }
+        ledger.whole_pieces().for_each(|(piece, _)| self.whole.insert(pieces.units_of(piece)));
+        let size =
+            |parts: &[(Run, Part)]| parts.iter().map(|(_, part)| part.units.len()).sum::<u64>();
+        for &(piece, _) in ledger.parts.keys() {
+            if self.whole.within(pieces.units_of(piece)).next().is_none() {
+                let copy = |(run, part): (u32, &Part)| (ledger.runs[&run].0.clone(), part.clone());
+                let parts: Vec<_> = ledger.parts_of(piece).map(copy).collect();
+                let known = self.begun.entry(piece).or_default();
+                if size(&parts) > size(known) {
+                    *known = parts;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Copies the begun pieces that lie in `todo`, unless the store has begun them itself.
+    pub fn hand_over(&self, store: &mut Store, todo: &UnitSet) -> Result<(), CheckpointError> {
+        let mut numbers = BTreeMap::new();
+        let mut records = Vec::new();
+        for (&piece, parts) in &self.begun {
+            let units = store.ledger.header.pieces.units_of(piece);
+            for (run, part) in
+                parts.iter().filter(|_| todo.within(units.clone()).eq([units.clone()]))
+            {
+                let next = store.ledger.next_run() + numbers.len() as u32;
+                let id = *numbers.entry(run).or_insert_with(|| {
+                    records.push(Record::Run { id: next, by: run.clone() });
+                    next
+                });
+                records.push(part.record(piece, id));
+            }
+        }
+        if records.is_empty() { Ok(()) } else { store.append(&records) }
+    }
+}

@@ -1,0 +1,236 @@
+//! How far a count has come, and which of its shards are alive.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::time::{Duration, SystemTime};
+
+use super::lock::Lock;
+use super::survey::Source;
+use super::{Dispute, Run, Survey};
+
+/// A running count writes every two seconds, even with nothing new to save. This leaves room for
+/// a slow file system, and for clocks that differ.
+const SILENCE: Duration = Duration::from_secs(60);
+
+/// How far a count has come.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Status {
+    /// The share of the work that is saved, from 0 to 1.
+    pub fraction: f64,
+    /// The pieces in all: the ranges of units whose subtotals are kept.
+    pub pieces: u64,
+    /// Those that no file has whole.
+    pub pieces_missing: u64,
+    /// Those that separate runs counted, to the same subtotal.
+    pub pieces_repeated: u64,
+    /// Those that runs disagree about.
+    pub disputes: Vec<Dispute>,
+    /// The files that were read.
+    pub files: usize,
+    /// The CPU time of all runs.
+    pub cpu_seconds: f64,
+    /// The CPU time that the rest should take, at the pace so far.
+    pub cpu_seconds_left: Option<f64>,
+    /// The wall time that it should take if as many cores keep at it. `None` if none is.
+    pub seconds_left: Option<f64>,
+    /// The numbers of shards that the files were cut into, in rising order.
+    pub cuts: Vec<u64>,
+    /// Each shard of the cut that was begun last, in order.
+    pub shards: Vec<ShardStatus>,
+    /// Who did the work.
+    pub work: Vec<Contribution>,
+}
+
+/// One shard of a count.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ShardStatus {
+    /// Its number, from 1.
+    pub index: u64,
+    /// Whether it is done, or alive.
+    pub state: ShardState,
+    /// Where it last ran.
+    pub host: Option<String>,
+    /// When its file was last written.
+    pub saved: Option<SystemTime>,
+}
+
+/// Whether a shard is done, or alive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum ShardState {
+    /// None of its pieces is missing, whichever files hold them.
+    Finished,
+    /// It wrote within the last minute, and is not known to have ended.
+    Running,
+    /// It was begun, but nothing is at work on it.
+    Stalled,
+    /// It has no file.
+    Unstarted,
+}
+
+/// The work of the runs with one host, version and kernel.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Contribution {
+    /// The host's name.
+    pub host: String,
+    /// The version of this crate.
+    pub version: String,
+    /// The name of the kernel.
+    pub kernel: String,
+    /// How many runs there were.
+    pub runs: usize,
+    /// The units that they finished.
+    pub units: u64,
+    /// Their CPU time.
+    pub cpu_seconds: f64,
+}
+
+impl Status {
+    /// The shards with pieces missing.
+    pub fn shards_missing(&self) -> impl Iterator<Item = u64> {
+        self.shards
+            .iter()
+            .filter(|shard| shard.state != ShardState::Finished)
+            .map(|shard| shard.index)
+    }
+}
+
+impl fmt::Display for ShardState {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Finished => "finished",
+            Self::Running => "running",
+            Self::Stalled => "stalled",
+            Self::Unstarted => "unstarted",
+        })
+    }
+}
+
+/// What the file system tells of a file.
+struct Pulse<'a> {
+    source: &'a Source,
+    saved: Option<SystemTime>,
+}
+
+impl Pulse<'_> {
+    fn run(&self) -> Option<&Run> {
+        self.source.last_run.as_ref().map(|author| &author.run)
+    }
+
+    /// A lock that is free proves an end only on the host that would hold it.
+    fn is_alive(&self, this_host: &str) -> bool {
+        let is_recent =
+            self.saved.is_some_and(|saved| saved.elapsed().unwrap_or_default() < SILENCE);
+        let is_local = self.run().is_some_and(|run| run.host == this_host);
+        is_recent && !(is_local && Lock::is_held(&self.source.path) == Some(false))
+    }
+}
+
+impl Survey {
+    /// How far the count has come. It looks at the files again, to see which are being written.
+    pub fn status(&self) -> Status {
+        let pulse = |source| Pulse { source, saved: Source::saved(source) };
+        let pulses: Vec<_> = self.files.iter().map(pulse).collect();
+        let age = |pulse: &&Pulse| {
+            (pulse.run().map(|run| run.started), pulse.saved, pulse.source.shard.count)
+        };
+        let latest_cut = pulses.iter().max_by_key(age).map_or(1, |pulse| pulse.source.shard.count);
+        let cuts = BTreeSet::from_iter(self.files.iter().map(|source| source.shard.count));
+        let missing: Vec<_> =
+            self.pieces.all().filter(|piece| !self.whole.contains_key(piece)).collect();
+        let unfinished = |count| {
+            BTreeSet::from_iter(
+                missing.iter().map(|&piece| self.pieces.shard_of(self.driver.plan(), piece, count)),
+            )
+        };
+        let unfinished: BTreeMap<_, _> =
+            cuts.iter().map(|&count| (count, unfinished(count))).collect();
+
+        let unseen = |index| {
+            let is_unfinished = unfinished[&latest_cut].contains(&index);
+            let state = if is_unfinished { ShardState::Unstarted } else { ShardState::Finished };
+            ShardStatus { index, state, host: None, saved: None }
+        };
+        let mut shards: Vec<_> = (1..=latest_cut).map(unseen).collect();
+        let this_host = Run::this_host();
+        let mut cores = 0.0;
+        for pulse in &pulses {
+            let shard = pulse.source.shard;
+            let state = match unfinished[&shard.count].contains(&shard.index) {
+                false => ShardState::Finished,
+                true if pulse.is_alive(&this_host) => ShardState::Running,
+                true => ShardState::Stalled,
+            };
+            cores += if state == ShardState::Running { self.cores_of(pulse) } else { 0.0 };
+            // Of two files of one shard, the livelier tells.
+            if let Some(known) =
+                shards.get_mut(shard.index as usize - 1).filter(|_| shard.count == latest_cut)
+                && (state < known.state || state == known.state && pulse.saved >= known.saved)
+            {
+                let host = pulse.run().map(|run| run.host.clone());
+                *known = ShardStatus { state, host, saved: pulse.saved, ..*known };
+            }
+        }
+
+        let whole = self.driver.whole_cost().max(f64::MIN_POSITIVE);
+        let fraction = match missing.is_empty() {
+            true => 1.0,
+            false => (self.driver.cost_of(&self.done) / whole).clamp(0.0, 0.9999) + 0.0,
+        };
+        let cpu_seconds = self.runs.values().fold(0.0, |sum, effort| sum + effort.cpu_seconds);
+        let cost: f64 = self.runs.values().map(|effort| effort.cost).sum();
+        let cpu_seconds_left = (cost > 0.0 || missing.is_empty())
+            .then(|| (1.0 - fraction) * whole * cpu_seconds / cost.max(f64::MIN_POSITIVE));
+        Status {
+            fraction,
+            pieces: self.pieces.all().end,
+            pieces_missing: missing.len() as u64,
+            pieces_repeated: self.repeated.len() as u64,
+            disputes: self.disputes.clone(),
+            files: self.files.len(),
+            cpu_seconds,
+            cpu_seconds_left,
+            seconds_left: cpu_seconds_left
+                .filter(|_| cores > 0.0 || missing.is_empty())
+                .map(|left| left / cores.max(1e-9)),
+            cuts: Vec::from_iter(cuts),
+            shards,
+            work: self.contributions(),
+        }
+    }
+
+    /// The CPU seconds that a running shard gets in a second. At first, its threads must tell.
+    fn cores_of(&self, pulse: &Pulse) -> f64 {
+        let (Some(author), Some(saved)) = (&pulse.source.last_run, pulse.saved) else { return 0.0 };
+        let saved = saved.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs_f64();
+        let threads = author.run.threads as f64;
+        match saved - author.run.started as f64 {
+            seconds @ 10.0.. => (self.runs[author].cpu_seconds / seconds).min(threads),
+            _ => threads,
+        }
+    }
+
+    fn contributions(&self) -> Vec<Contribution> {
+        let mut all = BTreeMap::new();
+        for (author, effort) in &self.runs {
+            let Run { host, version, kernel, .. } = &author.run;
+            let sum = all.entry([host, version, kernel]).or_insert_with(|| {
+                let [host, version, kernel] = [host, version, kernel].map(String::clone);
+                Contribution { host, version, kernel, ..Contribution::default() }
+            });
+            sum.runs += 1;
+            sum.units += effort.units;
+            sum.cpu_seconds += effort.cpu_seconds;
+        }
+        all.into_values().collect()
+    }
+}
+
+impl Source {
+    fn saved(&self) -> Option<SystemTime> {
+        self.path.metadata().and_then(|metadata| metadata.modified()).ok()
+    }
+}

@@ -1,0 +1,71 @@
+//! Timing random samples of a count, spread evenly over its cost.
+
+use std::ops::Range;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use oorandom::Rand64;
+use rayon::prelude::*;
+
+use crate::run::{Driver, Setup};
+use crate::{Cancel, Error};
+
+/// Fewer samples say nothing of their own error.
+pub(super) const LEAST_SAMPLES: usize = 2;
+const POLL: Duration = Duration::from_millis(20);
+
+/// Guesses at the core-seconds that `units` take, made on the current pool until time is up.
+pub(super) fn sample(
+    driver: &dyn Driver,
+    units: Range<u64>,
+    setup: &Setup,
+    time: Duration,
+    cancel: &Cancel,
+) -> Result<Vec<f64>, Error> {
+    let start = Instant::now();
+    let cost = driver.cost(units.clone());
+    let next = AtomicUsize::new(0);
+    let guesses = Mutex::new(Vec::new());
+    let lock = || guesses.lock().expect("a worker panicked");
+    let over = cancel.child();
+    let keep_sampling = |_| loop {
+        let sample = next.fetch_add(1, Ordering::Relaxed);
+        // Steps of the golden ratio cover the work evenly, however soon they stop.
+        let point = (0.5 + sample as f64 * 0.618_033_988_749_895).fract();
+        let unit = unit_at(driver, driver.cost_before(units.start) + point * cost);
+        over.check()?;
+        let slowness = driver.sample(unit, &mut Rand64::new(sample as u128), setup, &over)?;
+        lock().push(slowness * cost);
+    };
+    // A bridge never hands a worker a second loop while it waits inside its first.
+    let samplers = (0..driver.samples_at_once(setup)?).par_bridge();
+    let (sampling, ended) = mpsc::channel::<()>();
+    let outcome: Result<(), Error> = std::thread::scope(|scope| {
+        let over = &over;
+        scope.spawn(move || {
+            let is_enough = || start.elapsed() >= time && lock().len() >= LEAST_SAMPLES;
+            while ended.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) && !is_enough() {}
+            over.cancel();
+        });
+        let _sampling = sampling;
+        samplers.try_for_each(keep_sampling)
+    });
+    cancel.check()?;
+    match outcome {
+        Ok(()) | Err(Error::Cancelled) => Ok(std::mem::take(&mut lock())),
+        Err(error) => Err(error),
+    }
+}
+
+/// The unit in which the running total of costs passes `cost`.
+fn unit_at(driver: &dyn Driver, cost: f64) -> u64 {
+    let mut low = 0;
+    let mut high = driver.plan().units();
+    while high - low > 1 {
+        let middle = low.midpoint(high);
+        *(if driver.cost_before(middle) <= cost { &mut low } else { &mut high }) = middle;
+    }
+    low
+}
