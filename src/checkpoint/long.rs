@@ -178,12 +178,13 @@ impl LongCount {
         }
 
         let left = driver.cost_of(&todo) / driver.cost_of(&ours).max(f64::MIN_POSITIVE);
+        let restored = total - todo.len();
         let overall = |run: Progress| Progress {
-            finished: total - todo.len() + run.finished,
+            finished: restored + run.finished,
             total,
             fraction: 1.0 - left * (1.0 - run.fraction),
         };
-        if todo.len() < total {
+        if restored > 0 {
             let progress = overall(Progress::default());
             (self.listener)(Notice::Resuming {
                 path: store.path().into(),

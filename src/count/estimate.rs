@@ -114,7 +114,9 @@ impl Estimate {
                 .clamp(1, self.pieces.all().end.max(1))
         };
         self.counter.in_pool(|| {
-            let shards = shards_for(self.extra_work(shards_for(0.0))?.min(1.0));
+            // The extra work calls for more shards, which add a little more.
+            let finer = |shards, _| self.extra_work(shards).map(|extra| shards_for(extra.min(1.0)));
+            let shards = (0..2).try_fold(shards_for(0.0), finer)?;
             Ok((shards, self.extra_work(shards)?))
         })
     }

@@ -22,7 +22,7 @@ use crate::search::pick;
 const ENOUGH: Duration = Duration::from_millis(30);
 
 /// What a sample takes for each lane that its trees may have.
-const SECONDS_PER_LANE: f64 = 4e-8;
+const SECONDS_PER_LANE: f64 = 2e-8;
 
 /// How a long count would go through a sheet, and the bytes that its tiles may share.
 fn assignments<'a>(
