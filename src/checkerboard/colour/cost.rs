@@ -99,7 +99,9 @@ impl Pairing {
         // For each placement.
         let listing = 17.0;
         let growing = if tally == Tally::Dense { 45.0 } else { 35.0 };
-        lanes / LANES as f64 * tallying
+        // A tree of a few blocks pays for the vacant lanes of its last.
+        let vacant = LANES as f64 / 2.0 / extent.sliced;
+        (lanes + vacant) / LANES as f64 * tallying
             + growing * lanes / extent.streamed
             + listing * self.streamed.length / extent.sliced
     }

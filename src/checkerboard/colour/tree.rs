@@ -54,7 +54,7 @@ impl Tree {
     }
 
     pub(super) fn blocks(&self) -> &[Block] {
-        bytemuck::cast_slice(&self.blocks)
+        bytemuck::cast_slice(&self.blocks[..self.len * LANES])
     }
 
     /// The cells of the slots from a block on.

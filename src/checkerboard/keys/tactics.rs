@@ -38,12 +38,10 @@ impl Profile {
         let size = class.queens.black + class.queens.white;
         let mut random = Rand64::new(0);
         // Small boards need next to no memory or time, and should not wait for a good guess.
-        let probes = if size < 16 {
-            4
-        } else if size < 18 {
-            48
-        } else {
-            16 * size
+        let probes = match size {
+            ..13 => 4,
+            13..18 => 32,
+            _ => 16 * size,
         };
         let columns = ByColour { black: &class.even_columns, white: &class.odd_columns };
         let pairings = ByColour::from_fn(|colour| {
