@@ -67,8 +67,9 @@ def gather(client: Client, todo: list[int], shards: int, job: list[str], folder:
         except Exception as error:  # noqa: BLE001 - whatever a worker raised
             print(f"shard {shard}/{shards} keeps failing: {error}", file=sys.stderr)
             continue
-        # A file that a crash cuts short reads as unfinished, so its shard is run again.
-        (folder / Path(name).name).write_bytes(contents)
+        draft = folder / ".arriving"
+        draft.write_bytes(contents)
+        draft.replace(folder / Path(name).name)
         future.release()
         print(f"shard {shard}/{shards} is here ({number} of {len(todo)})", file=sys.stderr)
 
