@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::find::find_some;
-use super::{Ledger, Reading, Run, Store};
+use super::find::Found;
+use super::{Ledger, Problem, Reading, Run, Store};
 use crate::Error;
 
 /// What [`drop_work`] removes: the runs that match all of the names given, if any is.
@@ -70,13 +70,17 @@ impl Suspects {
 }
 
 /// Removes suspect work from checkpoint files, or folders of them. If one is in use or cannot be
-/// read, none is changed.
+/// read, none is changed. Folders inside a folder, which may be backups, are left alone.
 pub fn drop_work(
     paths: impl IntoIterator<Item = impl Into<PathBuf>>,
     suspects: &Suspects,
 ) -> Result<Vec<Dropped>, Error> {
     let reading = if suspects.damaged { Reading::SkipDamage } else { Reading::Strict };
-    let files = find_some(&paths.into_iter().map(Into::into).collect::<Vec<_>>())?;
+    let paths: Vec<_> = paths.into_iter().map(Into::into).collect();
+    let files = Found::under(&paths)?.named;
+    if files.is_empty() {
+        return Err(Problem::NoFiles.at_first(&paths).into());
+    }
     let mut all = Vec::new();
     if suspects.dry_run {
         for path in files {

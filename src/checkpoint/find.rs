@@ -6,42 +6,51 @@ use std::path::{Path, PathBuf};
 
 use super::{CheckpointError, Problem, format};
 
-/// The files that `paths` name, each once. Folders are searched to any depth, passing over what is
-/// hidden, and files, like job logs, that neither end in `.ckpt` nor start like a checkpoint.
-pub(super) fn find_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, CheckpointError> {
-    let mut search = Search::default();
-    for path in paths {
-        let real = path.canonicalize().map_err(|error| Problem::from(error).at(path))?;
-        search.visit(path, real, path.is_dir())?;
-    }
-    Ok(search.files)
-}
-
-/// The same, and at least one.
-pub(super) fn find_some(paths: &[PathBuf]) -> Result<Vec<PathBuf>, CheckpointError> {
-    let none = || Problem::NoFiles.at(paths.first().map_or(Path::new(""), |path| path));
-    Some(find_files(paths)?).filter(|files| !files.is_empty()).ok_or_else(none)
-}
-
+/// The checkpoints that some paths name, each once. Of a folder's files, the hidden ones are passed
+/// over, and so are those, like job logs, that neither end in `.ckpt` nor start like a checkpoint.
 #[derive(Default)]
-struct Search {
-    files: Vec<PathBuf>,
+pub(super) struct Found {
+    /// Those that are named, or are in a folder that is.
+    pub named: Vec<PathBuf>,
+    /// Those in the folders below, to any depth.
+    pub nested: Vec<PathBuf>,
     /// Paths with their links resolved, so that no loop of links is followed.
     seen: HashSet<PathBuf>,
 }
 
-impl Search {
+impl Found {
+    pub fn under(paths: &[PathBuf]) -> Result<Self, CheckpointError> {
+        let mut found = Self::default();
+        let mut below = Vec::new();
+        for path in paths {
+            let real = path.canonicalize().map_err(|error| Problem::from(error).at(path))?;
+            found.visit(path, real, path.is_dir(), &mut below)?;
+        }
+        let named = found.named.len();
+        while let Some((path, real)) = below.pop() {
+            found.visit(&path, real, true, &mut below)?;
+        }
+        found.nested = found.named.split_off(named);
+        Ok(found)
+    }
+
+    pub fn all(self) -> impl Iterator<Item = PathBuf> {
+        self.named.into_iter().chain(self.nested)
+    }
+
+    /// Leaves a folder's own folders in `below`.
     fn visit(
         &mut self,
         path: &Path,
         real: PathBuf,
         is_folder: bool,
+        below: &mut Vec<(PathBuf, PathBuf)>,
     ) -> Result<(), CheckpointError> {
         if !self.seen.insert(real.clone()) {
             return Ok(());
         }
         if !is_folder {
-            self.files.push(path.into());
+            self.named.push(path.into());
             return Ok(());
         }
         let entries = path.read_dir().and_then(Iterator::collect::<io::Result<Vec<_>>>);
@@ -67,8 +76,10 @@ impl Search {
             let is_barred = || {
                 path.read_dir().is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied)
             };
-            if kind.is_dir() && !is_barred() || kind.is_file() && is_ours() {
-                self.visit(&path, real, kind.is_dir())?;
+            if kind.is_file() && is_ours() {
+                self.visit(&path, real, false, below)?;
+            } else if kind.is_dir() && !is_barred() {
+                below.push((path, real));
             }
         }
         Ok(())

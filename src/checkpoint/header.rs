@@ -2,8 +2,9 @@
 
 use std::fmt;
 use std::fs::DirEntry;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use super::find::Found;
 use super::format::{self, JobRecord};
 use super::{Pieces, Problem, Shard};
 use crate::count::{Job, JobOptions, Scheme};
@@ -38,15 +39,17 @@ impl Header {
         Self::from_record(&format::read_job(path)?).ok()
     }
 
-    /// The header of some checkpoint of `board` in `folder`.
+    /// The header of some checkpoint of `board` in `folder`, or else in a folder below it.
     pub fn find_in(folder: &Path, board: &Board) -> Option<Self> {
         let whole_name = Self::file_name(board, Shard::WHOLE);
         let stem = whole_name.trim_end_matches(".ckpt");
-        let header = |entry: DirEntry| {
-            entry.file_name().to_str().filter(|name| name.starts_with(stem))?;
-            Self::read(&entry.path())
+        let header = |path: PathBuf| {
+            path.file_name()?.to_str().filter(|name| name.starts_with(stem))?;
+            Self::read(&path).filter(|found| found.job.board == *board)
         };
-        folder.read_dir().ok()?.flatten().filter_map(header).find(|found| found.job.board == *board)
+        // Each new shard asks, so the usual case must not list a folder of very many.
+        let own = folder.read_dir().ok()?.flatten().map(|entry| entry.path()).find_map(header);
+        own.or_else(|| Found::under(&[folder.into()]).ok()?.nested.into_iter().find_map(header))
     }
 
     /// The header of some shard in `folder`, whatever its name, that is of the same cut of `job`

@@ -125,10 +125,8 @@ impl Ledger {
                 }
                 let subtotal =
                     subtotal.parse().ok().filter(|&subtotal: &u128| subtotal < MAX_SUM - self.sum);
-                let (subtotal, part) = (
-                    subtotal.ok_or("its subtotal is impossible")?,
-                    self.parts.entry((*piece, *run)).or_default(),
-                );
+                let subtotal = subtotal.ok_or("its subtotal is impossible")?;
+                let part = self.parts.entry((*piece, *run)).or_default();
                 for &[start, end] in units {
                     part.units.insert(start..end);
                     self.done.insert(start..end);

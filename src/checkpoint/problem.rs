@@ -30,7 +30,7 @@ pub enum Problem {
     #[non_exhaustive]
     Unsaved { kind: io::ErrorKind, message: String },
     /// The folder has no checkpoints.
-    #[error("there are no checkpoints in this folder, or in those inside it")]
+    #[error("there are no checkpoints in this folder")]
     NoFiles,
     /// The files end before they say what they count.
     #[error("this is empty or cut short, and holds no work; run the count again")]
@@ -93,6 +93,10 @@ impl Problem {
         let looks_alike = here != there && here.summary() == there.summary();
         let difference = if looks_alike { ", on other squares" } else { "" };
         Self::OtherJob { found: format!("{found}{difference}"), wanted: wanted.to_string() }
+    }
+
+    pub(super) fn at_first(self, paths: &[PathBuf]) -> CheckpointError {
+        self.at(paths.first().map_or(Path::new(""), |path| path))
     }
 
     pub(super) fn at(self, path: &Path) -> CheckpointError {

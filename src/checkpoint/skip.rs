@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::find::find_files;
+use super::find::Found;
 use super::format::Record;
 use super::ledger::Part;
 use super::{CheckpointError, Header, Ledger, Problem, Reading, Run, Store};
@@ -29,7 +29,7 @@ impl Skipped {
         let mut skipped = Self::default();
         let sibling = format!("-of-{shards}.ckpt");
         let is_sibling = |path: &Path| path.to_string_lossy().ends_with(&sibling);
-        for path in find_files(paths)? {
+        for path in Found::under(paths)?.all() {
             let is_passed_over = match path.file_name() == own.file_name() {
                 true => same_file::is_same_file(&path, own).unwrap_or(false),
                 false => is_sibling(own) && is_sibling(&path),

@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::find::find_some;
+use super::find::Found;
 use super::{CheckpointError, Header, Ledger, Pieces, Problem, Reading, Run, Shard};
 use crate::count::Job;
 use crate::plan::UnitSet;
@@ -82,11 +82,16 @@ pub struct Opinion {
 }
 
 impl Survey {
-    /// Reads checkpoint files, and folders of them to any depth.
+    /// Reads checkpoint files, and folders of them to any depth. Where a folder has checkpoints of
+    /// its own, those of other counts in the folders below it are passed over.
     pub fn open(paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Result<Self, Error> {
         let paths: Vec<_> = paths.into_iter().map(Into::into).collect();
         let mut survey: Option<Self> = None;
-        for path in find_some(&paths)? {
+        let found = Found::under(&paths)?;
+        let named = found.named.len();
+        let problem =
+            if named + found.nested.len() == 0 { Problem::NoFiles } else { Problem::NoWork };
+        for (index, path) in found.all().enumerate() {
             let Some(ledger) = Ledger::open(&path, Reading::Strict)?.ledger else { continue };
             let survey = match &mut survey {
                 Some(survey) => survey,
@@ -94,9 +99,12 @@ impl Survey {
                     survey.insert(Self::of(&ledger.header).map_err(|problem| problem.at(&path))?)
                 }
             };
-            survey.add(path, &ledger)?;
+            let is_optional = named > 0 && index >= named;
+            if !is_optional || ledger.header.job == survey.job {
+                survey.add(path, &ledger)?;
+            }
         }
-        Ok(survey.ok_or_else(|| Problem::NoWork.at(&paths[0]))?)
+        Ok(survey.ok_or_else(|| problem.at_first(&paths))?)
     }
 
     /// The board that is being counted.

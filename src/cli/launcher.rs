@@ -62,6 +62,10 @@ impl Environment<'_> {
         let on_node = self
             .positive("SLURM_CPUS_ON_NODE")
             .or_else(|| (ranks > 1).then(|| on_machine() as u64));
+        // A node that is not full has fewer ranks than that, so the word of `srun` itself stands.
+        let is_by_mpi = LAUNCHERS[..2].iter().any(|[.., local]| self.0(local).is_some());
+        let on_node =
+            on_node.filter(|_| is_by_mpi || self.positive("SLURM_CPUS_PER_TASK").is_none());
         let limits = [self.positive("SLURM_CPUS_PER_TASK"), on_node.map(|cores| cores / ranks)];
         limits.into_iter().flatten().fold(usable, |cores, limit| cores.min(limit as usize)).max(1)
     }
@@ -121,6 +125,7 @@ mod tests {
             ("SLURM_CPUS_PER_TASK=8 SLURM_MEM_PER_NODE=8192", 64, 8, 4),
             ("SLURM_CPUS_ON_NODE=8 SLURM_MEM_PER_CPU=2048", 64, 8, 8),
             ("SLURM_CPUS_PER_TASK=8 SLURM_MEM_PER_NODE=0", 4, 4, 100),
+            ("SLURM_CPUS_PER_TASK=8 SLURM_CPUS_ON_NODE=8 SLURM_STEP_TASKS_PER_NODE=4,1", 8, 8, 25),
             ("OMPI_COMM_WORLD_LOCAL_SIZE=4", 32, 16, 25),
             ("OMPI_COMM_WORLD_LOCAL_SIZE=100", 64, 1, 1),
             (

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use super::sampling::sample;
 use super::{Counter, Job};
+use crate::Error;
 use crate::checkerboard::TermDriver;
 use crate::run::{Driver, Method};
-use crate::{Cancel, Error};
 
 /// What one class of plan 2 takes.
 #[doc(hidden)]
@@ -31,7 +31,7 @@ pub fn time_classes(
     let pool = Counter::pool(1)?;
     for (black, units, keys) in driver.classes().filter(|&(black, ..)| is_wanted(black)) {
         let guesses =
-            pool.install(|| sample(&driver, units.clone(), &setup, patience, &Cancel::new()))?;
+            pool.install(|| sample(&driver, units.clone(), &setup, patience, &Counter::new()))?;
         let core_seconds = guesses.iter().sum::<f64>() / guesses.len() as f64;
         report(ClassTime { black, keys, core_seconds, modelled_seconds: driver.cost(units) });
     }

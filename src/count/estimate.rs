@@ -6,7 +6,7 @@ use super::sampling::{LEAST_SAMPLES, sample};
 use super::{Counter, Job};
 use crate::plan::{Pieces, Shard};
 use crate::run::{self, Driver, Method, Setup};
-use crate::{Board, Count, Error};
+use crate::{Board, Count, Error, Progress};
 
 /// A count expected to take less than this many core-seconds is simply run.
 const QUICK: f64 = 1.0;
@@ -68,9 +68,11 @@ impl Counter {
                     0..units,
                     &setup,
                     time.saturating_sub(start.elapsed()).min(enough),
-                    &self.cancel,
+                    self,
                 )?
             };
+            let finished = guesses.len() as u64;
+            self.tell(Progress { finished, total: finished, fraction: 1.0 });
             let memory = driver.memory_needed(threads);
             Ok(Estimate {
                 core_seconds: mean(&guesses),

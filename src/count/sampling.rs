@@ -10,7 +10,7 @@ use oorandom::Rand64;
 use rayon::prelude::*;
 
 use crate::run::{Driver, Setup};
-use crate::{Cancel, Error};
+use crate::{Counter, Error, Progress};
 
 /// Fewer samples say nothing of their own error.
 pub(super) const LEAST_SAMPLES: usize = 2;
@@ -22,14 +22,14 @@ pub(super) fn sample(
     units: Range<u64>,
     setup: &Setup,
     time: Duration,
-    cancel: &Cancel,
+    counter: &Counter,
 ) -> Result<Vec<f64>, Error> {
     let start = Instant::now();
     let cost = driver.cost(units.clone());
     let next = AtomicUsize::new(0);
     let guesses = Mutex::new(Vec::new());
     let lock = || guesses.lock().expect("a worker panicked");
-    let over = cancel.child();
+    let over = counter.cancel.child();
     let keep_sampling = |_| loop {
         let sample = next.fetch_add(1, Ordering::Relaxed);
         // Steps of the golden ratio cover the work evenly, however soon they stop.
@@ -46,13 +46,17 @@ pub(super) fn sample(
         let over = &over;
         scope.spawn(move || {
             let is_enough = || start.elapsed() >= time && lock().len() >= LEAST_SAMPLES;
-            while ended.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) && !is_enough() {}
+            while ended.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) && !is_enough() {
+                let finished = lock().len() as u64;
+                let fraction = start.elapsed().div_duration_f64(time).min(0.99);
+                counter.tell(Progress { finished, total: finished + 1, fraction });
+            }
             over.cancel();
         });
         let _sampling = sampling;
         samplers.try_for_each(keep_sampling)
     });
-    cancel.check()?;
+    counter.cancel.check()?;
     match outcome {
         Ok(()) | Err(Error::Cancelled) => Ok(std::mem::take(&mut lock())),
         Err(error) => Err(error),

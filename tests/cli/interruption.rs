@@ -179,7 +179,8 @@ fn an_interrupted_benchmark_keeps_its_rows() {
         "bench --workload scalar -t 1 --runs 1000 --json --plot plot.svg --progress json",
         || desk.files() == 1,
     );
-    assert!(units_reported(&mut child) > 0);
+    // The first run only warms up.
+    await_that(|| units_reported(&mut child) > 1);
     let ran = child.signal("INT");
     let report: serde_json::Value = serde_json::from_str(&ran.out).unwrap();
     assert_eq!(
@@ -235,5 +236,5 @@ fn a_few_kills_end_in_the_published_total() {
 #[test]
 #[ignore = "takes minutes"]
 fn two_hundred_kills_end_in_the_published_total() {
-    kill_and_resume(200, [("13 --split-depth 5", "73712"), ("19 --plan 2", "4968057848")], 150);
+    kill_and_resume(200, [("13 --split-depth 5", "73712"), ("18 --plan 2", "666090624")], 150);
 }

@@ -124,7 +124,7 @@ fn tasks<'a>(tiles: &'a [SharedTile<'a>]) -> impl Iterator<Item = Task<'a>> + Se
 
 fn passes<'a>(tiles: &'a [SharedTile<'a>]) -> impl Iterator<Item = Pass<'a>> + Send {
     let same_sheet = |a: &SharedTile, b: &SharedTile| {
-        let (a, b) = (&a.assignment.tile, &b.assignment.tile);
+        let [a, b] = [a, b].map(|shared| &shared.assignment.tile);
         std::ptr::eq(a.class, b.class) && a.sheet == b.sheet
     };
     tiles.chunk_by(same_sheet).flat_map(|sheet| {

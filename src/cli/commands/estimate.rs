@@ -5,10 +5,11 @@ use std::time::Duration;
 use serde::Serialize;
 
 use crate::cli::failure::Outcome;
+use crate::cli::meter::Meter;
 use crate::cli::options::{Givens, Resources, Strategy};
 use crate::cli::output::{print, print_json};
 use crate::cli::values::{self, plural, show_time};
-use crate::cli::voice::Voice;
+use crate::cli::voice::{ProgressMode, Voice};
 use crate::error::Bytes;
 use crate::{Count, Estimate};
 
@@ -37,6 +38,9 @@ pub struct Args {
     /// Print a JSON object
     #[arg(long)]
     json: bool,
+    /// How to show progress
+    #[arg(long, value_name = "MODE", default_value = "none", ignore_case = true)]
+    progress: ProgressMode,
     /// Print nothing but the result and errors
     #[arg(short, long)]
     quiet: bool,
@@ -73,7 +77,7 @@ struct Cut {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let voice = Voice::without_progress(args.quiet);
+    let voice = Voice { progress: args.progress, quiet: args.quiet };
     let counter =
         args.strategy.apply(args.resources.counter()?).threads(args.resources.threads.count()?);
     let board = args.givens.board(args.size, voice)?;
@@ -86,7 +90,9 @@ pub fn run(args: &Args) -> Outcome {
     } else if voice.is_heard() {
         voice.note(format_args!("sampling for about {}", show_time(args.time.as_secs_f64())));
     }
-    let estimate = counter.estimate(&board, args.time)?;
+    let meter = Meter::start(voice, "samples");
+    let estimate = counter.on_progress(meter.observer()).estimate(&board, args.time)?;
+    drop(meter);
     let Estimate { core_seconds, error, samples, memory, memory_per_thread, ref job, .. } =
         estimate;
     let Count { engine, kernel, threads, plan_version, .. } = estimate.setup;

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use serde::Serialize;
 
 use crate::checkpoint::{Contribution, Dispute, ShardState, ShardStatus, Status, Survey};
-use crate::cli::failure::Outcome;
+use crate::cli::failure::{Failure, Outcome};
 use crate::cli::output::{print, print_json};
 use crate::cli::table::Table;
 use crate::cli::values::{plural, show_runs, show_shards, show_time};
@@ -100,14 +100,19 @@ pub fn run(args: &Args) -> Outcome {
     }
     let missing: Vec<_> = status.shards_missing().collect();
     if args.json {
-        return print_json(&json(&survey, &status, &missing));
+        print_json(&json(&survey, &status, &missing))?;
+    } else {
+        let sections = [
+            Some(summary(&survey, &status, &missing)),
+            Some(work_table(&status.work)),
+            shard_table(&status.shards, args.all),
+        ];
+        print(sections.into_iter().flatten().collect::<Vec<_>>().join("\n\n"))?;
     }
-    let sections = [
-        Some(summary(&survey, &status, &missing)),
-        Some(work_table(&status.work)),
-        shard_table(&status.shards, args.all),
-    ];
-    print(sections.into_iter().flatten().collect::<Vec<_>>().join("\n\n"))
+    status
+        .disputes
+        .first()
+        .map_or(Ok(()), |dispute| Err(Failure::Verification(dispute.to_string())))
 }
 
 fn count_of(state: ShardState, status: &Status) -> usize {

@@ -68,7 +68,7 @@ impl Class {
 
     fn new(allowed: &[u32], symmetric: bool, on_evens: usize) -> Self {
         let size = allowed.len();
-        let (evens, odds) = (Parity::Even.lines(size), Parity::Odd.lines(size));
+        let [evens, odds] = Parity::BOTH.map(|parity| parity.lines(size));
         let on_odds = on_evens - size % 2;
         let columns = transposed(allowed);
         let mut class = Self {
@@ -154,7 +154,8 @@ fn choices(allowed: &[u32], parity: Parity, count: usize) -> Vec<Set> {
         let lines = (0..width).filter(|&line| allowed[parity.on_board(line)] & squares != 0);
         lines.fold(0u32, |set, line| set | 1 << line)
     };
-    let (can_be_black, can_be_white) = (having(black_squares), having(!black_squares));
+    let can_be_black = having(black_squares);
+    let can_be_white = having(!black_squares);
     (0..=bits::first(width))
         .filter(|&black| bits::len(black) == count)
         .map(|black| Set { black, white: bits::first(width) ^ black, rank: 0, copies: 1 })

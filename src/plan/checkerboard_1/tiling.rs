@@ -126,8 +126,9 @@ impl Tiling {
     }
 
     fn tiles_of(&self, index: usize) -> impl Iterator<Item = Tile<'_>> {
-        let (class, sheet) = (&self.class, &self.sheets[index]);
-        let (mut units_before, mut keys_before) = (sheet.units_before, sheet.keys_before);
+        let class = &self.class;
+        let sheet = &self.sheets[index];
+        let Sheet { mut units_before, mut keys_before, .. } = *sheet;
         self.groups.iter().map_while(move |group| {
             let clip = |chunk: &Range<usize>, admitted: usize| {
                 (chunk.start < admitted).then(|| chunk.start..chunk.end.min(admitted))
@@ -141,7 +142,8 @@ impl Tiling {
                 units: units_before..units_before + group.even_rows as u64,
                 keys_before,
             };
-            (units_before, keys_before) = (tile.units.end, tile.keys_before(tile.units.end));
+            units_before = tile.units.end;
+            keys_before = tile.keys_before(tile.units.end);
             Some(tile)
         })
     }
