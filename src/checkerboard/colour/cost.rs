@@ -92,7 +92,7 @@ impl Pairing {
             Tally::Dense => tests * (1.0 + 0.4 * pairs) + 6.0 + 6.0 * beyond_cache + 0.45 * tables,
             Tally::Deep => tests * (0.5 + 0.95 * pairs) + 42.0 + 7.0 * beyond_cache + 0.5 * tables,
             Tally::Sparse => {
-                tests * (2.0 + 0.75 * pairs) + 4.0 * hits + beyond_cache + 0.22 * tables
+                tests * (2.0 + 0.75 * pairs) + 7.0 * hits + beyond_cache + 0.22 * tables
             }
         };
 

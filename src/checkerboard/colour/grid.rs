@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::{Cell, Executor, Lanes, Lattice, List, Matrix, Order, Tally, Tree};
+use crate::bits;
 use crate::cancel::Stoppable;
 use crate::checkerboard::kernel::LANES;
 
@@ -80,7 +81,8 @@ impl<'a> Grid<'a> {
         parts: usize,
         read: impl Fn(&Matrix) -> Stoppable<()> + Sync,
     ) -> Stoppable<()> {
-        let list = self.list(executor, chunk, tree.tally.streams())?;
+        let list =
+            self.list(executor, chunk, tree.tally.streams(bits::len(self.rows[chunk.row])))?;
         let parts = parts.min(Limits::most_parts(tree.len * LANES / cells));
         let blocks = |part: usize| part * tree.len / parts..(part + 1) * tree.len / parts;
         executor.each((0..parts).map(blocks).collect(), |blocks| {
@@ -114,14 +116,22 @@ impl<'a> Forest<'a> {
         Self { grid, limits, unlisted, listed: VecDeque::new(), cells: 0, lanes: 0 }
     }
 
-    /// The next tree, and the grid's numbers for its cells.
-    pub fn next_tree(&mut self, executor: &Executor) -> Stoppable<Option<(Tree, Range<usize>)>> {
+    /// The next tree, and the grid's numbers for its cells. It takes the place of the `last`, which
+    /// may be another grid's with the same limits.
+    pub fn next_tree<'t>(
+        &mut self,
+        executor: &Executor,
+        last: &'t mut Option<Tree>,
+    ) -> Stoppable<Option<(&'t Tree, Range<usize>)>> {
         let Limits { tally, lanes_in_tree, .. } = self.limits;
         let first = self.cells;
         self.list_some(executor)?;
         let Some(list) = self.listed.front() else { return Ok(None) };
         let mut room = lanes_in_tree.max(Lanes::needed(list, tally));
-        let mut lanes = Lanes::with_capacity(room, tally);
+        let mut lanes = match last.take() {
+            Some(tree) => tree.felled().renewed(room),
+            None => Lanes::with_capacity(room, tally),
+        };
         loop {
             let mut taken = Vec::new();
             while let Some(list) = self.listed.front()
@@ -136,7 +146,7 @@ impl<'a> Forest<'a> {
                 taken.extend(self.listed.pop_front().map(|list| (list, first_cell)));
             }
             if taken.is_empty() {
-                return Ok(Some((Tree::grow(executor, lanes)?, first..self.cells)));
+                return Ok(Some((last.insert(Tree::grow(executor, lanes)?), first..self.cells)));
             }
             lanes.extend(executor, taken)?;
             self.list_some(executor)?;

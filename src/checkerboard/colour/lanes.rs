@@ -25,6 +25,17 @@ impl Lanes {
         Self { tally, taken: Pages::new(capacity), cells, len: 0 }
     }
 
+    /// Empty ones with that much room, in the same memory if it will do: fresh pages are slow.
+    pub fn renewed(self, lanes: usize) -> Self {
+        let tally = self.tally;
+        let capacity = lanes.next_multiple_of(LANES);
+        if self.taken.len() >= capacity && self.cells.len() >= capacity / tally.slot() {
+            return Self { len: 0, ..self };
+        }
+        drop(self);
+        Self::with_capacity(lanes, tally)
+    }
+
     /// The lanes that a list takes, with each cell in whole slots.
     pub fn needed(list: &List, tally: Tally) -> usize {
         let lengths = list.starts.windows(2).map(|cell| (cell[1] - cell[0]) as usize);

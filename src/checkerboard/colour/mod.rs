@@ -30,7 +30,9 @@ use list::{Lister, Words};
 use rayon::prelude::*;
 pub(super) use tree::Tree;
 
-use super::kernel::{Deep, Dense, Hits, Sieve, Sifted, Sparse, Stream, Tables, Tallier};
+use super::kernel::{
+    Deep, Dense, Hits, MOST_DEEP_QUEENS, Sieve, Sifted, Sparse, Stream, Tables, Tallier,
+};
 pub(super) use super::kernel::{Matrix, Pages, SATURATED, STRIP};
 use crate::cancel::{Cancel, Stoppable};
 use crate::run::PerWorker;
@@ -49,13 +51,17 @@ impl Tally {
 
     /// Whether its words hold the placements of both lattices.
     pub fn suits(self, sliced_queens: usize, streamed_queens: usize) -> bool {
-        let fits = |order, queens| order != Order::Narrow || queens <= List::MOST_NARROW_QUEENS;
-        fits(self.slices(), sliced_queens) && fits(self.streams(), streamed_queens)
+        match self {
+            Self::Dense => sliced_queens.max(streamed_queens) <= List::MOST_NARROW_QUEENS,
+            Self::Deep => streamed_queens <= MOST_DEEP_QUEENS,
+            Self::Sparse => true,
+        }
     }
 
-    /// How its streamed lists must be.
-    pub fn streams(self) -> Order {
-        if self == Self::Sparse { Order::Wide } else { Order::Narrow }
+    /// How its streamed lists of so many queens must be.
+    pub fn streams(self, queens: usize) -> Order {
+        let is_narrow = self != Self::Sparse && queens <= List::MOST_NARROW_QUEENS;
+        if is_narrow { Order::Narrow } else { Order::Wide }
     }
 
     /// How the lists for its trees must be.
@@ -66,7 +72,7 @@ impl Tally {
     fn slot(self) -> usize {
         match self {
             Self::Dense => Dense::SLOT,
-            Self::Deep => Deep::SLOT,
+            Self::Deep => Deep::<u32>::SLOT,
             Self::Sparse => Sparse::SLOT,
         }
     }
@@ -190,6 +196,10 @@ impl<'a> Executor<'a> {
                 (Tally::Deep, Words::Narrow(words)) => {
                     let stream = Stream { words, starts, pairs };
                     self.descend(blocks, (list, stream), tables, Deep::new(matrix), narrow)
+                }
+                (Tally::Deep, Words::Wide(words)) => {
+                    let stream = Stream { words, starts, pairs };
+                    self.descend(blocks, (list, stream), tables, Deep::new(matrix), wide)
                 }
                 (Tally::Sparse, Words::Wide(words)) => {
                     let stream = Stream { words, starts: &[0, starts[cells]], pairs };

@@ -77,6 +77,7 @@ fn every_tally_agrees_with_the_definition_on_every_kernel() {
         (24, 7, 7),
         (27, 6, 8),
         (31, 4, 9),
+        (30, 2, 10),
         (32, 8, 5),
         (32, 1, 2),
     ];
@@ -107,7 +108,7 @@ fn every_tally_agrees_with_the_definition_on_every_kernel() {
                 let matrix = count(
                     executor,
                     lists.collect(),
-                    &streamed.list(executor, 0, tally.streams()),
+                    &streamed.list(executor, 0, tally.streams(streamed_queens)),
                     tally,
                 );
                 for (&(row, column), &expected) in probes.iter().zip(&expected) {
@@ -133,7 +134,7 @@ fn full_counters_say_so() {
     {
         let executor = &Executor::new(vectors, cancel);
         let repeated = |grid: &Grid, times: usize| {
-            let list = grid.list(executor, 0, tally.streams());
+            let list = grid.list(executor, 0, tally.streams(1));
             let words = match list.words {
                 Words::Narrow(words) => Words::Narrow(vec![words[0]; times + 64]),
                 Words::Wide(words) => Words::Wide(vec![words[0]; times + 64]),

@@ -53,6 +53,11 @@ impl Tree {
         Ok(Self { tally, root, len: padded / LANES, blocks: taken, cells })
     }
 
+    /// Its memory, for the next tree.
+    pub(super) fn felled(self) -> Lanes {
+        Lanes { tally: self.tally, taken: self.blocks, cells: self.cells, len: 0 }
+    }
+
     pub(super) fn blocks(&self) -> &[Block] {
         bytemuck::cast_slice(&self.blocks[..self.len * LANES])
     }

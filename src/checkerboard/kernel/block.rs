@@ -156,7 +156,7 @@ impl Tables {
         // Loading each byte from memory takes fewer instructions than shifting it out.
         let bytes = bytemuck::bytes_of(word);
         let mut lanes = u64x8::splat(simd, u64::MAX);
-        for (pair, table) in self.0.iter().enumerate().take(PAIRS) {
+        for (pair, table) in self.0.iter().enumerate().take(PAIRS.min(bytes.len())) {
             let byte = if cfg!(target_endian = "little") { pair } else { bytes.len() - 1 - pair };
             lanes &= table[usize::from(bytes[byte])].load(simd);
         }

@@ -4,19 +4,25 @@
 //! One transposition turns the 64 planes of 16 cells into a word of 16 nibbles for each lane. Two
 //! such words are added to one cache line of the lane's row in the matrix.
 
+use std::marker::PhantomData;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{u16x16, u64x4, u64x8};
 
 use super::Tallier;
 use super::block::{LANES, Plane, Tables, Upcoming, add_bits, transpose};
 use super::matrix::{Matrix, STRIP};
-use super::stream::{Stream, with_pairs};
+use super::stream::{Stream, Word, with_pairs};
 use crate::simd::{prefetch, vectorized};
 
 /// The streamed cells whose counts fill a cache line.
 const LINE: usize = 2 * STRIP;
 
-pub struct Deep<'a> {
+/// The most queens in a streamed placement. Fuller colours are the sparse tally's.
+pub const MOST_DEEP_QUEENS: usize = 10;
+
+pub struct Deep<'a, W> {
+    word: PhantomData<W>,
     matrix: &'a mut Matrix,
     /// For each strip of a line, the four binary digits of each cell's counts.
     digits: [[Plane; 4 * STRIP]; 2],
@@ -24,8 +30,8 @@ pub struct Deep<'a> {
     rows: [u32; LANES],
 }
 
-impl Tallier for Deep<'_> {
-    type Word = u32;
+impl<W: Word> Tallier for Deep<'_, W> {
+    type Word = W;
 
     const SLOT: usize = 1;
 
@@ -34,7 +40,7 @@ impl Tallier for Deep<'_> {
         simd: S,
         tables: &Tables,
         cells: &[u16],
-        stream: Stream<u32>,
+        stream: Stream<W>,
         mut next: Upcoming,
     ) {
         let strips = (self.matrix.stride / STRIP) as u32;
@@ -51,7 +57,7 @@ impl Tallier for Deep<'_> {
                 self.digits[cells / STRIP].fill(Plane::default());
             }
             let line = Stream { starts: &stream.starts[first..=first + cells], ..stream };
-            with_pairs!(stream.pairs, PAIRS in [1, 2, 3, 4] => vectorized!(
+            with_pairs!(stream.pairs, PAIRS in [1, 2, 3, 4, 5] => vectorized!(
                 simd,
                 self.sum_line::<S, PAIRS>(simd, tables, line, first, &mut next)
             ));
@@ -63,9 +69,14 @@ impl Tallier for Deep<'_> {
     }
 }
 
-impl<'a> Deep<'a> {
+impl<'a, W: Word> Deep<'a, W> {
     pub fn new(matrix: &'a mut Matrix) -> Self {
-        Self { matrix, digits: [[Plane::default(); 4 * STRIP]; 2], rows: [0; LANES] }
+        Self {
+            word: PhantomData,
+            matrix,
+            digits: [[Plane::default(); 4 * STRIP]; 2],
+            rows: [0; LANES],
+        }
     }
 
     /// Counts the cells of `line`, the first of which has that column of the matrix.
@@ -74,7 +85,7 @@ impl<'a> Deep<'a> {
         &mut self,
         simd: S,
         tables: &Tables,
-        line: Stream<u32>,
+        line: Stream<W>,
         first: usize,
         next: &mut Upcoming,
     ) {
@@ -99,7 +110,7 @@ impl<'a> Deep<'a> {
                 std::hint::select_unpredictable(
                     4 * whole + word < length,
                     last[word],
-                    Tables::MISFIT,
+                    W::truncated(Tables::MISFIT.into()),
                 )
             });
             self.add_quartet::<S, PAIRS>(simd, tables, &padded, first + index, &mut digits);
@@ -114,7 +125,7 @@ impl<'a> Deep<'a> {
         &mut self,
         simd: S,
         tables: &Tables,
-        quartet: &[u32; 4],
+        quartet: &[W; 4],
         column: usize,
         [ones, twos, fours, eights]: &mut [u64x8<S>; 4],
     ) {

@@ -10,7 +10,7 @@ mod sparse;
 mod stream;
 
 pub(super) use block::{Block, LANES, Tables, Upcoming, VACANT, slice};
-pub(super) use deep::Deep;
+pub(super) use deep::{Deep, MOST_DEEP_QUEENS};
 pub(super) use dense::Dense;
 use fearless_simd::prelude::*;
 pub(super) use matrix::{Matrix, SATURATED, STRIP};

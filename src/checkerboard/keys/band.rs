@@ -3,6 +3,7 @@
 use fearless_simd::dispatch;
 
 use super::join::{Keys, Part};
+use crate::bits;
 use crate::board::{ByColour, Colour, Parity};
 use crate::cancel::{Cancel, Stoppable};
 use crate::checkerboard::colour::{Executor, Lanes, Lattice, List, Matrix, Tally, Tree};
@@ -92,7 +93,7 @@ impl<'a> Band<'a> {
                 lattice,
                 even_rows.of(colour),
                 columns,
-                self.tallies[colour].streams(),
+                self.tallies[colour].streams(bits::len(even_rows.of(colour))),
             )
         })
     }

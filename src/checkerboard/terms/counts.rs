@@ -90,15 +90,16 @@ impl Counts {
         let mut small = Pages::new((shapes[0].len() + 1) * stride);
         let rows = small.chunks_mut(stride).map(Mutex::new).collect();
         let writer = Writer { executor, rows, large: Mutex::default(), ceiling };
+        let mut last_tree = None;
         for quarter in Quarter::all(size, &shapes) {
             let mut forest = Forest::new(quarter.sliced(), tactics.limits);
             let streamed = quarter.streamed();
-            while let Some((tree, cells)) = forest.next_tree(executor)? {
+            while let Some((tree, cells)) = forest.next_tree(executor, &mut last_tree)? {
                 let chunks = streamed.chunks(tactics.limits.streamed_chunk);
                 let parts = (TASKS_PER_WORKER * executor.workers()).div_ceil(chunks.len());
                 executor.each(chunks, |chunk| {
                     let add = |matrix: &Matrix| writer.add(&quarter, &cells, &chunk, matrix);
-                    streamed.stream(executor, &chunk, (&tree, cells.len()), parts, add)
+                    streamed.stream(executor, &chunk, (tree, cells.len()), parts, add)
                 })?;
             }
         }

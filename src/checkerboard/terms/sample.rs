@@ -109,8 +109,10 @@ fn seconds_of_colour(
     let sliced = Grid { rows: &rows, ..quarter.sliced() };
 
     let start = Instant::now();
-    let (tree, cells) =
-        Forest::new(sliced, tactics.limits).next_tree(executor)?.expect("a grid has cells");
+    let mut place = None;
+    let (tree, cells) = Forest::new(sliced, tactics.limits)
+        .next_tree(executor, &mut place)?
+        .expect("a grid has cells");
     let growing = start.elapsed();
 
     let streamed = quarter.streamed();
@@ -118,7 +120,7 @@ fn seconds_of_colour(
     let time = |chunk| {
         let start = Instant::now();
         streamed
-            .stream(executor, chunk, (&tree, cells.len()), 1, |_| Ok(()))
+            .stream(executor, chunk, (tree, cells.len()), 1, |_| Ok(()))
             .map(|()| start.elapsed())
     };
     let mut streaming = Duration::ZERO;
