@@ -154,3 +154,17 @@ fn full_counters_say_so() {
         assert_eq!([count(1, 255), count(8, 32)], past_a_byte, "{tally:?}");
     }
 }
+
+#[test]
+fn a_tree_keeps_no_cell_of_the_one_whose_memory_it_takes() {
+    let cancel = &Cancel::new();
+    let executor = &Executor::new(Vectors::widest(), cancel);
+    let grid = Grid::new(8, [Parity::Odd; 2], vec![1], vec![4]);
+    for tally in Tally::ALL {
+        let mut lanes = Lanes::with_capacity(1, tally);
+        lanes.cells.fill(999);
+        lanes.extend(executor, vec![(grid.list(executor, 0, tally.slices()), 0)]).unwrap();
+        let tree = Tree::grow(executor, lanes).unwrap();
+        assert!(tree.cells_from(0)[..512 / tally.slot()].iter().all(|&cell| cell == 0));
+    }
+}

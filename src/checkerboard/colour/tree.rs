@@ -46,6 +46,8 @@ impl Tree {
         let Lanes { tally, mut taken, mut cells, len } = lanes;
         let padded = len.next_multiple_of(LANES);
         taken[len..padded].fill(VACANT);
+        // A tally adds a vacant lane's zero to its cell, which may be left from a larger tree.
+        cells[len / tally.slot()..padded / tally.slot()].fill(0);
         let all = Span { taken: &mut taken[..padded], cells: &mut cells[..padded / tally.slot()] };
         let root = dispatch!(executor.vectors.level, simd => {
             Grower { simd, executor, popularity: takers(simd, all.taken) }.node(all, 0, 0)

@@ -8,6 +8,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u16x16};
 
 use super::shapes::{Case, Sets, Shapes};
+use super::spare::Spares;
 use super::tactics::ColourTactics;
 use crate::bits;
 use crate::cancel::Stoppable;
@@ -23,7 +24,7 @@ pub(super) struct Counts {
     pub rows: Shapes,
     pub columns: Shapes,
     /// Rows with a strip to spare, and then one of zeros.
-    small: Pages<u16>,
+    pub small: Pages<u16>,
     stride: usize,
     /// By row and column, the counts that are [`SATURATED`] there, counted again.
     large: BTreeMap<[usize; 2], u64>,
@@ -80,15 +81,15 @@ impl<'a> Quarter<'a> {
 impl Counts {
     /// A count of `ceiling` or more is not trusted.
     pub fn new(
-        executor: &Executor,
+        (executor, spares): (&Executor, &Spares),
         size: usize,
         shapes: [Shapes; 2],
         tactics: &ColourTactics,
         ceiling: u16,
     ) -> Stoppable<Self> {
         let stride = shapes[1].len().next_multiple_of(STRIP) + STRIP;
-        let mut small = Pages::new((shapes[0].len() + 1) * stride);
-        let rows = small.chunks_mut(stride).map(Mutex::new).collect();
+        let mut small = spares.take((shapes[0].len() + 1) * stride, executor)?;
+        let rows = small.chunks_mut(stride).take(shapes[0].len()).map(Mutex::new).collect();
         let writer = Writer { executor, rows, large: Mutex::default(), ceiling };
         let mut last_tree = None;
         for quarter in Quarter::all(size, &shapes) {

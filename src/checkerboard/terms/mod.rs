@@ -8,6 +8,7 @@ mod counts;
 mod join;
 mod room;
 mod shapes;
+mod spare;
 mod tile;
 
 // Choosing tiles, which changes no result.
@@ -26,6 +27,7 @@ use std::ops::Range;
 
 use oorandom::Rand64;
 use profile::Profile;
+use spare::Spares;
 use tactics::{Dimensions, Tactician};
 use tile::Tile;
 use tiling::{Assignment, Patch, parts};
@@ -105,7 +107,8 @@ impl TermDriver {
         let tactics =
             self.tactician(profile, setup, rayon::current_num_threads())?.tactics(Dimensions::ONE);
         let tile = Tile { a, bs: vec![b], cs: vec![c], ds: vec![d] };
-        Ok(tile.values(&Executor::new(setup.vectors, cancel).sharing(), &tactics)?[0])
+        let executor = Executor::new(setup.vectors, cancel).sharing();
+        Ok(tile.values(&executor, &Spares::default(), &tactics)?[0])
     }
 
     /// Counts the units of `todo`, and shows `report` the terms of each.
@@ -118,8 +121,10 @@ impl TermDriver {
     ) -> Result<(), Error> {
         let executor = Executor::new(setup.vectors, crew.cancel).sharing();
         let assignments = self.assignments(todo, setup, crew.size())?;
+        let spares = Spares::default();
         Ok(crew.admit(assignments, |one| {
-            self.count_assignment(&executor, &one, setup.method, &report)
+            spares.allow(one.tactics.takes_spares);
+            self.count_assignment((&executor, &spares), &one, setup.method, &report)
         })?)
     }
 
@@ -156,15 +161,16 @@ impl TermDriver {
             // Tiles shrink towards the end, so that all workers finish together.
             let fair_share = (whole - done).max(0.2 * whole) * 2.0 / workers as f64;
             done += patch.units().map(|units| self.cost(units)).sum::<f64>();
-            patch.assign(&tactician, risk.min(fair_share)).into_iter().map(move |one| {
-                ((one.tactics.bytes() / tactician.shared).max(one.seconds() / risk), one)
-            })
+            patch
+                .assign(&tactician, risk.min(fair_share))
+                .into_iter()
+                .map(move |one| (tactician.share(&one.tactics).max(one.seconds() / risk), one))
         }))
     }
 
     fn count_assignment(
         &self,
-        executor: &Executor,
+        (executor, spares): (&Executor, &Spares),
         assignment: &Assignment,
         method: Method,
         report: impl Fn(u64, &[Counted]),
@@ -174,7 +180,8 @@ impl TermDriver {
         let ds = distinct_ds(&units);
         for part in parts(0..ds.len(), assignment.ds_in_tile) {
             let ds = &ds[part];
-            let values = self.tile(patch, ds, method).values(executor, &assignment.tactics)?;
+            let values =
+                self.tile(patch, ds, method).values(executor, spares, &assignment.tactics)?;
             for (terms, values) in units.iter_mut().zip(values.chunks(ds.len())) {
                 for Counted { term: [.., d], value, .. } in terms {
                     *value += ds.binary_search(d).map_or(0, |place| values[place]);

@@ -11,6 +11,8 @@ use crate::simd::Vectors;
 
 /// What a worker can put to use for its lists and its matrix, beyond the least.
 const MOST_SCRATCH: f64 = 22e6;
+/// Tiles pass their memory on while one for each worker would take no more than this share.
+const SPARE: f64 = 0.25;
 /// Gathering and joining the counts of one key.
 pub(super) const JOIN_NANOSECONDS: f64 = 0.9;
 
@@ -39,6 +41,8 @@ pub(super) struct Tactics {
     pub count_bytes: f64,
     pub tree_bytes: f64,
     pub seconds_per_term: f64,
+    /// Whether it is small enough to take another tile's memory, which may be more than it needs.
+    pub takes_spares: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -109,7 +113,21 @@ impl Tactician {
         let seconds = 1e-9 * (counting(Colour::Black) + counting(Colour::White) + joining);
         let [count_bytes, tree_bytes, seconds_per_term] =
             if profile.has_room { [count_bytes, tree_bytes, seconds] } else { [0.0, 0.0, 1e-7] };
-        Tactics { colours, ceiling: SATURATED, count_bytes, tree_bytes, seconds_per_term }
+        let takes_spares = count_bytes * self.workers as f64 <= SPARE * self.shared;
+        Tactics {
+            colours,
+            ceiling: SATURATED,
+            count_bytes,
+            tree_bytes,
+            seconds_per_term,
+            takes_spares,
+        }
+    }
+
+    /// The share of the memory that a tile may hold.
+    pub fn share(&self, tactics: &Tactics) -> f64 {
+        let spares = if tactics.takes_spares { 2.0 * SPARE / self.workers as f64 } else { 0.0 };
+        (tactics.count_bytes / self.shared).max(spares) + tactics.tree_bytes / self.shared
     }
 
     /// A second opinion takes the best way with another tally, unless that costs much more.

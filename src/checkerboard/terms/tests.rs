@@ -66,7 +66,14 @@ fn tiny_tiles_trees_and_counters_give_the_published_totals() {
                 let executor =
                     Executor::new(kernels[random.usize(..kernels.len())], cancel).sharing();
                 let add = |_, terms: &[Counted]| *sum.lock().unwrap() += Counted::sum(terms);
-                driver.count_assignment(&executor, &tiny, METHODS[random.usize(..2)], add).unwrap();
+                driver
+                    .count_assignment(
+                        (&executor, &Spares::default()),
+                        &tiny,
+                        METHODS[random.usize(..2)],
+                        add,
+                    )
+                    .unwrap();
             }
         }
         assert_eq!(driver.plan.total(sum.into_inner().unwrap()).ok(), published::total(size));
@@ -245,7 +252,11 @@ fn many_workers_share_one_tile() {
     tactics.colours.black.limits.lanes_in_tree = 1 << 23;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(9).build().unwrap();
     let values = pool.install(|| {
-        tile.values(&Executor::new(Vectors::widest(), &Cancel::new()).sharing(), &tactics)
+        tile.values(
+            &Executor::new(Vectors::widest(), &Cancel::new()).sharing(),
+            &Spares::default(),
+            &tactics,
+        )
     });
     assert_eq!(values.unwrap()[0], term(&driver, words, &usual()));
 }
@@ -328,8 +339,11 @@ fn keeps_256_workers_busy() {
     let executor = Executor::new(Vectors::widest(), cancel).simulating(256);
     let roomy = Setup { memory: 512 << 30, ..usual() };
     let trace = |(share, one)| {
-        let count =
-            || driver.count_assignment(&executor, &one, Method::Fastest, |_, _| {}).unwrap();
+        let count = || {
+            driver
+                .count_assignment((&executor, &Spares::default()), &one, Method::Fastest, |_, _| {})
+                .unwrap()
+        };
         (share, schedule::trace(count))
     };
     let jobs = driver.assignments(&todo, &roomy, 256).unwrap().map(trace).collect();

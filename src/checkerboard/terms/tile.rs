@@ -4,6 +4,7 @@ use super::counts::Counts;
 use super::join;
 use super::room::{could_hold, may_hold, spread};
 use super::shapes::{Layout, Shapes};
+use super::spare::Spares;
 use super::tactics::{ColourTactics, Tactics};
 use crate::board::{ByColour, Colour};
 use crate::cancel::Stoppable;
@@ -41,15 +42,29 @@ impl Tile {
     }
 
     /// Each term's value, by B, then C, then D.
-    pub fn values(&self, executor: &Executor, tactics: &Tactics) -> Stoppable<Vec<u128>> {
+    pub fn values(
+        &self,
+        executor: &Executor,
+        spares: &Spares,
+        tactics: &Tactics,
+    ) -> Stoppable<Vec<u128>> {
         if self.is_overfull() {
             return Ok(vec![0; self.bs.len() * self.cs.len() * self.ds.len()]);
         }
         let counts = ByColour::try_from_fn(|colour| {
             let own = &tactics.colours[colour];
-            Counts::new(executor, self.size(), self.shapes(colour, own), own, tactics.ceiling)
+            Counts::new(
+                (executor, spares),
+                self.size(),
+                self.shapes(colour, own),
+                own,
+                tactics.ceiling,
+            )
         })?;
-        join::values(executor, self, &counts)
+        let values = join::values(executor, self, &counts);
+        spares.give(counts.black.small);
+        spares.give(counts.white.small);
+        values
     }
 
     /// A colour's shapes along the rows and along the columns.

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use super::{Counted, TermDriver};
+use super::{Counted, Spares, TermDriver};
 use crate::Error;
 use crate::board::Colour;
 use crate::cancel::Cancel;
@@ -24,7 +24,12 @@ impl TermDriver {
                 for colour in [Colour::Black, Colour::White] {
                     assignment.tactics.colours[colour].limits.tally = tally;
                 }
-                self.count_assignment(&executor, &assignment, setup.method, add)?;
+                self.count_assignment(
+                    (&executor, &Spares::default()),
+                    &assignment,
+                    setup.method,
+                    add,
+                )?;
             }
             self.plan.total(sum.into_inner().expect("it is not shared"))
         };
