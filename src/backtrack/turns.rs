@@ -20,8 +20,17 @@ pub(crate) fn classes(size: usize, total: u128, cancel: &Cancel) -> Result<u128,
     if fixed.is_multiple_of(8) {
         Ok(fixed / 8)
     } else {
-        Err(Error::Verification(format!("{total} solutions do not divide into classes")))
+        Err(Error::Verification(format!(
+            "{total} solutions do not divide into classes under the board's symmetry, so some \
+             piece is wrong; `queens merge --recheck` may find it"
+        )))
     }
+}
+
+/// About the core-seconds that [`classes`] takes: fitted from n = 20 to 26, and rounded up.
+pub(crate) fn seconds(size: usize) -> f64 {
+    let centre = if size % 2 == 1 { 1.7 } else { 1.0 };
+    1e-4 + 0.06 * 8.7f64.powi(size as i32 / 2 - 10) * centre
 }
 
 /// Lines taken by queens in the top half, and by their images in the bottom half.

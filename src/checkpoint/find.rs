@@ -1,10 +1,21 @@
 //! Finding the checkpoints that a user means.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
 use super::{CheckpointError, Problem, format};
+use crate::replace::folder_of;
+
+/// Stands between a file's name and a seed, in the name of a recheck of it.
+const RECHECK_OF: &str = ".recheck-";
+
+/// Where the recheck of `file` with that seed is kept.
+pub(super) fn recheck_of(file: &Path, seed: u64) -> PathBuf {
+    let mut path = file.as_os_str().to_owned();
+    path.push(format!("{RECHECK_OF}{seed}"));
+    path.into()
+}
 
 /// The checkpoints that some paths name, each once. Of a folder's files, the hidden ones are passed
 /// over, and so are those, like job logs, that neither end in `.ckpt` nor start like a checkpoint.
@@ -26,6 +37,7 @@ impl Found {
             let real = path.canonicalize().map_err(|error| Problem::from(error).at(path))?;
             found.visit(path, real, path.is_dir(), &mut below)?;
         }
+        found.add_rechecks_of(paths.iter().filter(|path| path.is_file()).collect());
         let named = found.named.len();
         while let Some((path, real)) = below.pop() {
             found.visit(&path, real, true, &mut below)?;
@@ -36,6 +48,23 @@ impl Found {
 
     pub fn all(self) -> impl Iterator<Item = PathBuf> {
         self.named.into_iter().chain(self.nested)
+    }
+
+    /// A file that is named brings its rechecks with it.
+    fn add_rechecks_of(&mut self, files: BTreeSet<&PathBuf>) {
+        let names =
+            HashSet::<_>::from_iter(files.iter().map(|file| (folder_of(file), file.file_name())));
+        for folder in BTreeSet::from_iter(files.iter().map(|file| folder_of(file))) {
+            let is_wanted = |path: &PathBuf| {
+                let name = path.file_name().and_then(|name| name.to_str()?.rsplit_once(RECHECK_OF));
+                name.is_some_and(|(of, _)| names.contains(&(folder, Some(of.as_ref()))))
+                    && format::starts_like_checkpoint(path)
+                    && path.canonicalize().is_ok_and(|real| self.seen.insert(real))
+            };
+            let entries = folder.read_dir().into_iter().flatten().flatten();
+            let rechecks = BTreeSet::from_iter(entries.map(|entry| entry.path()).filter(is_wanted));
+            self.named.extend(rechecks);
+        }
     }
 
     /// Leaves a folder's own folders in `below`.

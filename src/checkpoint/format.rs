@@ -10,7 +10,9 @@ use serde::{Deserialize, Serialize};
 use super::Problem;
 use crate::Count;
 
-const MAGIC: &str = "queens-checkpoint ";
+const CHECKPOINT: &str = "queens-checkpoint ";
+/// A recheck has the same lines under another name, so that it is never taken for a shard.
+const RECHECK: &str = "queens-recheck ";
 const VERSION: &str = "1";
 /// Far more than any checkpoint grows to.
 const MAX_BYTES: u64 = 1 << 30;
@@ -53,6 +55,9 @@ pub(super) struct JobRecord {
     pub units: u64,
     pub units_per_piece: u64,
     pub shard: [u64; 2],
+    /// Only a recheck has one, in decimal.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<String>,
 }
 
 /// Who did some of the work.
@@ -117,8 +122,20 @@ impl Seal {
     }
 }
 
-pub(super) fn first_line() -> Vec<u8> {
-    format!("{MAGIC}{VERSION}\n").into()
+pub(super) fn first_line(job: &JobRecord) -> Vec<u8> {
+    format!("{}{VERSION}\n", if job.seed.is_some() { RECHECK } else { CHECKPOINT }).into()
+}
+
+/// What follows the name of either kind of file.
+fn after_name(start: &[u8]) -> Option<&[u8]> {
+    [CHECKPOINT, RECHECK].iter().find_map(|name| start.strip_prefix(name.as_bytes()))
+}
+
+/// Whether it could be a first line that was cut short.
+fn is_stub(start: &[u8]) -> bool {
+    [CHECKPOINT, RECHECK]
+        .iter()
+        .any(|name| format!("{name}{VERSION}").as_bytes().starts_with(start))
 }
 
 /// What to do about a damaged line after the job's.
@@ -133,7 +150,7 @@ pub(super) fn read_bytes(mut file: impl Read) -> Result<Vec<u8>, Problem> {
     let mut bytes = Vec::new();
     file.by_ref().take(64).read_to_end(&mut bytes)?;
     let start = without_mark(&bytes);
-    if !start.starts_with(MAGIC.as_bytes()) && !MAGIC.as_bytes().starts_with(start) {
+    if after_name(start).is_none() && !is_stub(start) {
         return Err(Problem::Foreign);
     }
     file.take(MAX_BYTES).read_to_end(&mut bytes)?;
@@ -160,12 +177,8 @@ pub(super) fn lines(bytes: &[u8]) -> Result<impl Iterator<Item = Line<'_>>, Prob
         is_ended: text.ends_with(b"\n"),
     };
     let mut lines = without_mark(bytes).split_inclusive(|&byte| byte == b'\n').zip(1..).map(line);
-    if let Some(first) =
-        lines.next().filter(|first| first.is_ended || !first_line().starts_with(first.text))
-    {
-        let version = String::from_utf8_lossy(
-            first.text.strip_prefix(MAGIC.as_bytes()).ok_or(Problem::Foreign)?,
-        );
+    if let Some(first) = lines.next().filter(|first| first.is_ended || !is_stub(first.text)) {
+        let version = String::from_utf8_lossy(after_name(first.text).ok_or(Problem::Foreign)?);
         match version.parse::<u32>() {
             _ if version == VERSION => {}
             Ok(2..) => return Err(Problem::Newer(format!("format {version}"))),
@@ -181,8 +194,8 @@ fn read_start(path: &Path, length: u64) -> Option<Vec<u8>> {
     file.take(length).read_to_end(&mut start).ok().map(|_| start)
 }
 
-pub(super) fn starts_like_checkpoint(path: &Path) -> bool {
-    read_start(path, 64).is_some_and(|start| without_mark(&start).starts_with(MAGIC.as_bytes()))
+pub(crate) fn starts_like_checkpoint(path: &Path) -> bool {
+    read_start(path, 64).is_some_and(|start| after_name(without_mark(&start)).is_some())
 }
 
 /// A file's job alone, if that is sound.

@@ -15,6 +15,8 @@ pub(crate) struct Header {
     pub job: Job,
     pub pieces: Pieces,
     pub shard: Shard,
+    /// Only a recheck has one.
+    pub seed: Option<u64>,
 }
 
 impl Header {
@@ -34,9 +36,9 @@ impl Header {
         name + ".ckpt"
     }
 
-    /// A file's header alone, if that is sound.
+    /// A file's header alone, if that is sound and not a recheck's.
     pub fn read(path: &Path) -> Option<Self> {
-        Self::from_record(&format::read_job(path)?).ok()
+        Self::from_record(&format::read_job(path)?).ok().filter(|header| header.seed.is_none())
     }
 
     /// The header of some checkpoint of `board` in `folder`, or else in a folder below it.
@@ -78,6 +80,7 @@ impl Header {
             units: self.pieces.units,
             units_per_piece: self.pieces.length,
             shard: [self.shard.index, self.shard.count],
+            seed: self.seed.map(|seed| seed.to_string()),
         }
     }
 
@@ -105,7 +108,8 @@ impl Header {
         let header = || {
             let job = Job::new(&board(record).ok()?, options).ok()?;
             let shard = Shard::new(record.shard[0], record.shard[1]).ok()?;
-            Some(Self { job, pieces: Pieces::new(record.units), shard })
+            let seed = record.seed.as_deref().map(str::parse).transpose().ok()?;
+            Some(Self { job, pieces: Pieces::new(record.units), shard, seed })
         };
         // Writing it back shows up anything that this release would never have written.
         header().filter(|header| header.to_record() == *record).ok_or_else(Self::impossible)
@@ -125,9 +129,10 @@ impl Header {
 
 impl fmt::Display for Header {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.shard {
-            Shard::WHOLE => write!(f, "{}", self.job),
-            shard => write!(f, "{}, {shard}", self.job),
+        match (self.shard, self.seed) {
+            (_, Some(seed)) => write!(f, "{}, rechecked with seed {seed}", self.job),
+            (Shard::WHOLE, _) => write!(f, "{}", self.job),
+            (shard, _) => write!(f, "{}, {shard}", self.job),
         }
     }
 }

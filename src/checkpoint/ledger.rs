@@ -153,8 +153,9 @@ impl Ledger {
 
     /// The shortest file that holds all this, and the seal for lines that follow it.
     pub(super) fn to_bytes(&self) -> (Vec<u8>, Seal) {
-        let mut bytes = format::first_line();
-        let seal = Seal::default().write(&mut bytes, &Record::Job(self.header.to_record()));
+        let job = self.header.to_record();
+        let mut bytes = format::first_line(&job);
+        let seal = Seal::default().write(&mut bytes, &Record::Job(job));
         for (&id, (by, cpu_seconds)) in &self.runs {
             seal.write(&mut bytes, &Record::Run { id, by: by.clone() });
             seal.write(&mut bytes, &Record::Time { run: id, cpu_seconds: *cpu_seconds });

@@ -9,7 +9,7 @@ use super::{Header, Notice, Pieces, Problem, Reading, Shard, Store, Survey, save
 use crate::count::{Job, JobOptions};
 use crate::replace::{folder_of, names_folder};
 use crate::run::{Driver, Method};
-use crate::{Board, Count, Counter, Error, Progress};
+use crate::{Board, Count, Counter, Error};
 
 /// A count with a checkpoint. Finished work reaches the disk every two seconds, and running it
 /// again resumes it: with any threads, kernel or memory, on any machine.
@@ -107,7 +107,12 @@ impl LongCount {
             _ => Job::new(&self.board, counter.options)?,
         };
         let driver = job.driver();
-        let wanted = Header { job, pieces: Pieces::new(driver.plan().units()), shard: self.shard };
+        let wanted = Header {
+            job,
+            pieces: Pieces::new(driver.plan().units()),
+            shard: self.shard,
+            seed: None,
+        };
         if let Some((path, found)) = &skipped.first
             && (&found.job, found.pieces) != (&wanted.job, wanted.pieces)
         {
@@ -171,30 +176,7 @@ impl LongCount {
         let unskipped = ours.without(&skipped.whole);
         skipped.hand_over(store, &unskipped.without(&store.ledger.done))?;
         let todo = unskipped.without(&store.ledger.done);
-        let total = ours.len();
-        if todo.is_empty() {
-            counter.tell(Progress { finished: total, total, fraction: 1.0 });
-            return Ok(());
-        }
-
-        let left = driver.cost_of(&todo) / driver.cost_of(&ours).max(f64::MIN_POSITIVE);
-        let restored = total - todo.len();
-        let overall = |run: Progress| Progress {
-            finished: restored + run.finished,
-            total,
-            fraction: 1.0 - left * (1.0 - run.fraction),
-        };
-        if restored > 0 {
-            let progress = overall(Progress::default());
-            (self.listener)(Notice::Resuming {
-                path: store.path().into(),
-                progress,
-                cpu_seconds: store.ledger.cpu_seconds(),
-            });
-        }
-        saver::count_into(store, (driver, &todo), counter, &|progress| {
-            counter.tell(overall(progress))
-        })
+        saver::resume(store, driver, (&ours, &todo), counter, &*self.listener)
     }
 }
 

@@ -29,6 +29,7 @@ mod store;
 // Many files.
 mod drop;
 mod find;
+mod opinion;
 mod recheck;
 mod status;
 mod survey;
@@ -43,15 +44,19 @@ mod skip;
 mod tests;
 
 pub use drop::{Dropped, Suspects, drop_work};
-use format::{Reading, Run};
+use format::Reading;
+pub(crate) use format::{Run, starts_like_checkpoint};
 use header::Header;
 use ledger::Ledger;
 pub use long::{LongCount, Saved};
 pub use notice::Notice;
+pub(crate) use opinion::Attested;
+pub use opinion::{Dispute, Opinion};
 pub use problem::{CheckpointError, Problem};
+pub use recheck::Rechecked;
 pub use status::{Contribution, ShardState, ShardStatus, Status};
 use store::Store;
-pub use survey::{Dispute, Opinion, Survey};
+pub use survey::Survey;
 
 use crate::plan::Pieces;
 pub use crate::plan::Shard;

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use super::CheckpointError;
 use crate::Progress;
 
 /// Something that a person who runs a long count would want to know. All but
@@ -24,6 +25,8 @@ pub enum Notice {
     /// The folder has this count in another number of shards, and nothing is skipped.
     #[non_exhaustive]
     OtherCut { folder: PathBuf, found: String },
+    /// A recheck goes ahead, but cannot be kept.
+    UnsavedRecheck(CheckpointError),
 }
 
 impl fmt::Display for Notice {
@@ -40,6 +43,7 @@ impl fmt::Display for Notice {
                 "the folder of {} cannot be synced, so a power cut could lose the file",
                 path.display()
             ),
+            Self::UnsavedRecheck(error) => write!(f, "this recheck will not be saved: {error}"),
             Self::OtherCount { folder, found } => write!(
                 f,
                 "{} holds another count ({found}), which cannot be merged with this one",

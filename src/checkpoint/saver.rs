@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use cpu_time::ProcessTime;
 
-use super::{CheckpointError, Run, Store};
+use super::{CheckpointError, Notice, Run, Store};
 use crate::plan::UnitSet;
 use crate::run::{Driver, Finished, Method};
 use crate::{Cancel, Counter, Error, Progress};
@@ -13,6 +13,37 @@ use crate::{Cancel, Counter, Error, Progress};
 const SAVE_EVERY: Duration = Duration::from_secs(2);
 /// How soon a request to stop is noticed. A launcher may kill us a second after asking.
 const POLL: Duration = Duration::from_millis(50);
+
+/// Counts `todo`, which is what is left of `ours`. Progress includes the rest.
+pub(super) fn resume(
+    store: &mut Store,
+    driver: &dyn Driver,
+    (ours, todo): (&UnitSet, &UnitSet),
+    counter: &Counter,
+    listener: &dyn Fn(Notice),
+) -> Result<(), Error> {
+    let total = ours.len();
+    if todo.is_empty() {
+        counter.tell(Progress { finished: total, total, fraction: 1.0 });
+        return Ok(());
+    }
+
+    let left = driver.cost_of(todo) / driver.cost_of(ours).max(f64::MIN_POSITIVE);
+    let restored = total - todo.len();
+    let overall = |run: Progress| Progress {
+        finished: restored + run.finished,
+        total,
+        fraction: 1.0 - left * (1.0 - run.fraction),
+    };
+    if restored > 0 {
+        listener(Notice::Resuming {
+            path: store.path().into(),
+            progress: overall(Progress::default()),
+            cpu_seconds: store.ledger.cpu_seconds(),
+        });
+    }
+    count_into(store, (driver, todo), counter, &|progress| counter.tell(overall(progress)))
+}
 
 /// Counts `todo` in the current pool, as a new run of the store. If it returns
 /// [`Error::Cancelled`], all that was finished is on disk.
@@ -23,6 +54,7 @@ pub(super) fn count_into(
     show: &(dyn Fn(Progress) + Sync),
 ) -> Result<(), Error> {
     let job = store.ledger.header.job.clone();
+    let method = store.ledger.header.seed.map_or(Method::Fastest, |_| Method::SecondOpinion);
     let run = store.begin(Run::starting(&counter.describe(&job, ())?))?;
     let halt = counter.cancel.child();
     let counter = counter.clone().cancel_with(halt.clone());
@@ -30,12 +62,11 @@ pub(super) fn count_into(
     std::thread::scope(|scope| {
         let saver =
             scope.spawn(|| keep_saving(store, run, receiver, &halt).inspect_err(|_| halt.cancel()));
-        let counted =
-            counter.run(&job, driver, todo, Method::Fastest, &move |finished, progress| {
-                // Nobody listens once saving has failed, and the count is being stopped.
-                let _ = sender.send(finished.clone());
-                show(progress);
-            });
+        let counted = counter.run(&job, driver, todo, method, &move |finished, progress| {
+            // Nobody listens once saving has failed, and the count is being stopped.
+            let _ = sender.send(finished.clone());
+            show(progress);
+        });
         saver.join().expect("the saver panicked")?;
         counted.map(drop)
     })

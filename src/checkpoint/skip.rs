@@ -23,8 +23,8 @@ pub(super) struct Skipped {
 }
 
 impl Skipped {
-    /// Passes over the count's `own` file, and those of the other `shards` of its cut, which hold
-    /// none of its work and may be very many.
+    /// Passes over rechecks, the count's `own` file, and those of the other `shards` of its cut,
+    /// which hold none of its work and may be very many.
     pub fn read(paths: &[PathBuf], own: &Path, shards: u64) -> Result<Self, CheckpointError> {
         let mut skipped = Self::default();
         let sibling = format!("-of-{shards}.ckpt");
@@ -34,7 +34,10 @@ impl Skipped {
                 true => same_file::is_same_file(&path, own).unwrap_or(false),
                 false => is_sibling(own) && is_sibling(&path),
             };
-            if !is_passed_over && let Some(ledger) = Ledger::open(&path, Reading::Strict)?.ledger {
+            if !is_passed_over
+                && let Some(ledger) = Ledger::open(&path, Reading::Strict)?.ledger
+                && ledger.header.seed.is_none()
+            {
                 skipped.add(path, &ledger)?;
             }
         }

@@ -26,9 +26,9 @@ pub struct Status {
     pub pieces_repeated: u64,
     /// Those that runs disagree about.
     pub disputes: Vec<Dispute>,
-    /// The files that were read.
+    /// The files that were read, but for rechecks.
     pub files: usize,
-    /// The CPU time of all runs.
+    /// The CPU time of all runs, but for rechecks.
     pub cpu_seconds: f64,
     /// The CPU time that the rest should take, at the pace so far.
     pub cpu_seconds_left: Option<f64>,
@@ -180,16 +180,17 @@ impl Survey {
             true => 1.0,
             false => (self.driver.cost_of(&self.done) / whole).clamp(0.0, 0.9999) + 0.0,
         };
-        let cpu_seconds = self.runs.values().fold(0.0, |sum, effort| sum + effort.cpu_seconds);
-        let cost: f64 = self.runs.values().map(|effort| effort.cost).sum();
+        let counting = self.runs.iter().filter(|(author, _)| author.seed.is_none());
+        let cpu_seconds = counting.clone().fold(0.0, |sum, (_, effort)| sum + effort.cpu_seconds);
+        let cost: f64 = counting.map(|(_, effort)| effort.cost).sum();
         let cpu_seconds_left = (cost > 0.0 || missing.is_empty())
             .then(|| (1.0 - fraction) * whole * cpu_seconds / cost.max(f64::MIN_POSITIVE));
         Status {
             fraction,
             pieces: self.pieces.all().end,
             pieces_missing: missing.len() as u64,
-            pieces_repeated: self.repeated.len() as u64,
-            disputes: self.disputes.clone(),
+            pieces_repeated: self.attested().filter(|piece| piece.opinions > 1).count() as u64,
+            disputes: self.disputes().collect(),
             files: self.files.len(),
             cpu_seconds,
             cpu_seconds_left,

@@ -12,6 +12,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::values::show_time;
 use super::voice::{ProgressMode, Voice, say};
+use crate::checkpoint::Notice;
 use crate::count::Job;
 use crate::{Engine, Progress};
 
@@ -63,12 +64,16 @@ impl Meter {
         move |progress| latest.lock().expect("the meter panicked").progress = progress
     }
 
-    /// Hears what earlier runs did: it shows, but says nothing about this run's pace.
-    pub fn restorer(&self) -> impl Fn(Progress) + Send + Sync + use<> {
+    /// Passes notices on. What earlier runs did shows, but says nothing about this run's pace.
+    pub fn listener(&self, voice: Voice) -> impl Fn(Notice) + Send + Sync + use<> {
         let latest = self.latest.clone();
-        move |progress| {
-            let latest = &mut *latest.lock().expect("the meter panicked");
-            *latest = Reading { progress, restored: progress.fraction, ..*latest };
+        move |notice| match notice {
+            Notice::Resuming { progress, cpu_seconds, .. } => {
+                voice.note(format_args!("{notice} in {} of CPU time", show_time(cpu_seconds)));
+                let latest = &mut *latest.lock().expect("the meter panicked");
+                *latest = Reading { progress, restored: progress.fraction, ..*latest };
+            }
+            _ => voice.warn(notice),
         }
     }
 }

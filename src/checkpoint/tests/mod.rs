@@ -22,7 +22,12 @@ fn header(size: usize, engine: Engine, depth: Option<usize>) -> Header {
     let job =
         Job::new(&Board::new(size).unwrap(), JobOptions { engine, depth, ..JobOptions::default() })
             .unwrap();
-    Header { pieces: Pieces::new(job.driver().plan().units()), job, shard: Shard::WHOLE }
+    Header {
+        pieces: Pieces::new(job.driver().plan().units()),
+        job,
+        shard: Shard::WHOLE,
+        seed: None,
+    }
 }
 
 fn by(host: &str) -> Run {

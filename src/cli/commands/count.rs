@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use crate::checkpoint::{LongCount, Notice, Shard};
+use crate::checkpoint::{LongCount, Shard};
 use crate::cli::failure::{Failure, Outcome, UNIQUE_NEEDS_EMPTY, refuse_any};
 use crate::cli::launcher::Environment;
 use crate::cli::meter::{Meter, units_noun};
@@ -202,15 +202,8 @@ impl Args {
         let long = self.skip.iter().fold(long, LongCount::skip);
         let file = long.file();
         let meter = Meter::start(self.voice, units_noun(job));
-        let restore = meter.restorer();
         let voice = self.voice;
-        let long = long.on_notice(move |notice| match notice {
-            Notice::Resuming { progress, cpu_seconds, .. } => {
-                voice.note(format_args!("{notice} in {} of CPU time", show_time(cpu_seconds)));
-                restore(progress);
-            }
-            _ => voice.warn(notice),
-        });
+        let long = long.on_notice(meter.listener(voice));
         let saved = long.run(&counter.clone().on_progress(meter.observer()));
         drop(meter);
         let aftermath =

@@ -87,8 +87,8 @@ struct ShardJson<'a> {
 #[derive(Serialize)]
 struct DisputeJson<'a> {
     piece: u64,
-    hosts: [&'a [String]; 2],
-    files: [String; 2],
+    hosts: Vec<&'a [String]>,
+    files: Vec<String>,
 }
 
 pub fn run(args: &Args) -> Outcome {
@@ -143,8 +143,8 @@ fn json<'a>(survey: &Survey, status: &'a Status, missing: &'a [u64]) -> Json<'a>
     };
     let dispute = |Dispute { piece, opinions }: &'a Dispute| DisputeJson {
         piece: *piece,
-        hosts: opinions.each_ref().map(|opinion| &opinion.hosts[..]),
-        files: opinions.each_ref().map(|opinion| opinion.path.display().to_string()),
+        hosts: opinions.iter().map(|opinion| &opinion.hosts[..]).collect(),
+        files: opinions.iter().map(|opinion| opinion.path.display().to_string()).collect(),
     };
     Json {
         n: survey.board().size(),
