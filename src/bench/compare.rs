@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Report, Row};
+use super::{Report, Row, ScoreRatios};
 
 /// How many times faster the new row is.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -29,8 +29,7 @@ pub(crate) fn ratio(new: &Row, report: &Report, old: &Report) -> Result<Ratio, S
     let is_on_all = new.threads == report.machine.usable_cores;
     let old = on(new.threads).or(on(old.machine.usable_cores).filter(|_| is_on_all));
     let old = old.ok_or("not measured before")?;
-    // A median's standard error is about 1.25 times a mean's.
-    let error = |row: &Row| Some(1.25 * row.spread? / (row.samples.len() as f64).sqrt());
+    let error = |row: &Row| Some(Row::error_of_median(row.spread?, row.samples.len()));
     let ratio = new.rate / old.rate;
     let uncertainty = error(new).zip(error(old)).map(|(new, old)| 2.0 * ratio * new.hypot(old));
     Ok(Ratio { ratio, uncertainty, old_rate: old.rate, old_threads: old.threads })
@@ -48,6 +47,9 @@ pub(crate) fn caveats(new: &Report, old: &Report) -> Vec<String> {
         })
         .collect();
     declined.dedup();
+    if new.score.zip(old.score).is_some_and(|(new, old)| new.against(&old).is_none()) {
+        declined.push("the score's version differs, so the scores are not comparable".into());
+    }
     let (new, old) = (&new.machine, &old.machine);
     let differences = [
         ("kernel", &new.kernel, &old.kernel),
@@ -74,33 +76,43 @@ pub(crate) struct Compared<'a> {
     #[serde(flatten)]
     report: &'a Report,
     #[serde(skip_serializing_if = "Option::is_none")]
-    comparison: Option<Vec<Comparison<'a>>>,
+    pub comparison: Option<Vec<Comparison<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score_ratio: Option<ScoreRatios>,
 }
 
+/// One row's ratio, or why it has none.
 #[derive(Serialize)]
-struct Comparison<'a> {
-    workload: &'a str,
-    threads: usize,
+pub(crate) struct Comparison<'a> {
+    pub workload: &'a str,
+    pub threads: usize,
     #[serde(flatten)]
-    ratio: Option<Ratio>,
+    pub ratio: Option<Ratio>,
     #[serde(skip_serializing_if = "Option::is_none")]
     declined: Option<String>,
 }
 
-impl<'a> Compared<'a> {
-    pub fn new(report: &'a Report, old: Option<&Report>) -> Self {
-        let compare = |row: &'a Row, old| {
+impl<'a> Comparison<'a> {
+    pub fn all(report: &'a Report, old: &Report) -> Vec<Self> {
+        let compare = |row: &'a Row| {
             let ratio = ratio(row, report, old);
-            Comparison {
+            Self {
                 workload: &row.workload,
                 threads: row.threads,
                 ratio: ratio.clone().ok(),
                 declined: ratio.err(),
             }
         };
+        report.results.iter().map(compare).collect()
+    }
+}
+
+impl<'a> Compared<'a> {
+    pub fn new(report: &'a Report, old: Option<&Report>) -> Self {
         Self {
             report,
-            comparison: old.map(|old| report.results.iter().map(|row| compare(row, old)).collect()),
+            comparison: old.map(|old| Comparison::all(report, old)),
+            score_ratio: old.and_then(|old| report.score?.against(&old.score?)),
         }
     }
 }

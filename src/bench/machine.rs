@@ -1,8 +1,11 @@
 //! What a result depends on, besides the workload.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
+use super::Cores;
 use crate::simd::Vectors;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,6 +21,14 @@ pub(crate) struct Machine {
     pub compiler: String,
     /// The target, optimisation level and compiler flags.
     pub build: String,
+    /// What the build lets the compiler use everywhere, even in the `portable` kernel.
+    pub built_for: Option<String>,
+    pub governor: Option<String>,
+    pub boost: Option<bool>,
+    pub smt: Option<bool>,
+    /// How many logical cores are of each kind, if they are known to differ.
+    #[serde(default)]
+    pub core_kinds: BTreeMap<String, usize>,
 }
 
 impl Machine {
@@ -27,6 +38,15 @@ impl Machine {
         let usable_cores = std::thread::available_parallelism().map_or(1, usize::from);
         let brand =
             system.cpus().first().map(|cpu| cpu.brand().trim()).filter(|brand| !brand.is_empty());
+        let cores = Cores::own();
+        let mut core_kinds = BTreeMap::new();
+        cores.kinds().into_values().for_each(|kind| *core_kinds.entry(kind).or_default() += 1);
+        let extensions = [
+            ("AVX-512", cfg!(target_feature = "avx512f")),
+            ("AVX2", cfg!(target_feature = "avx2")),
+            ("AVX", cfg!(target_feature = "avx")),
+            ("SVE", cfg!(target_feature = "sve")),
+        ];
         Self {
             cpu: brand.unwrap_or("unknown").into(),
             physical_cores: System::physical_core_count(),
@@ -37,6 +57,11 @@ impl Machine {
             version: env!("CARGO_PKG_VERSION").into(),
             compiler: env!("QUEENS_COMPILER").into(),
             build: env!("QUEENS_BUILD").into(),
+            built_for: extensions.iter().find(|(_, is_on)| *is_on).map(|&(name, _)| name.into()),
+            governor: cores.governor(),
+            boost: cores.boost(),
+            smt: cores.smt(),
+            core_kinds,
         }
     }
 
@@ -55,6 +80,20 @@ impl Machine {
             ("Version", format!("queens {}", self.version)),
             ("Compiler", self.compiler.clone()),
             ("Build", self.build.clone()),
+        ]
+    }
+
+    /// More facts, which not every system tells.
+    pub fn settings(&self) -> [(&'static str, Option<String>); 5] {
+        let switch =
+            |setting: Option<bool>| setting.map(|is_on| if is_on { "on" } else { "off" }.into());
+        let kinds = self.core_kinds.iter().map(|(kind, count)| format!("{count} × {kind}"));
+        [
+            ("Governor", self.governor.clone()),
+            ("Boost", switch(self.boost)),
+            ("SMT", switch(self.smt)),
+            ("Kinds", kinds.reduce(|all, next| format!("{all}, {next}"))),
+            ("Native", self.built_for.clone()),
         ]
     }
 }

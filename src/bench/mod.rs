@@ -1,15 +1,21 @@
 //! Measuring a CPU: fixed workloads, timed on any number of threads, and checked on every pass.
 
 mod compare;
+mod cores;
 mod machine;
 mod plot;
 mod report;
 mod rig;
+mod score;
+mod stress;
 mod workload;
 
-pub(crate) use compare::{Compared, Ratio, caveats, ratio};
+pub(crate) use compare::{Compared, Comparison, Ratio, caveats, ratio};
+pub(crate) use cores::{Cores, parse_list};
 pub(crate) use machine::Machine;
-pub(crate) use plot::speedup_plot;
+pub(crate) use plot::{scaling_plot, speedup_plot};
 pub(crate) use report::{Report, Row};
 pub(crate) use rig::{Rig, Trouble};
+pub(crate) use score::{Score, ScoreRatios};
+pub(crate) use stress::{Stress, Window, stress};
 pub(crate) use workload::Workload;

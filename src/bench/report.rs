@@ -1,8 +1,11 @@
 //! Benchmark results, as they are stored.
 
+use std::time::SystemTime;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Machine, Workload};
+use super::{Machine, Score, Workload};
+use crate::checkpoint::Run;
 
 const FORMAT: &str = "queens-bench";
 const FORMAT_VERSION: u32 = 1;
@@ -13,6 +16,12 @@ const QUIET_SPREAD: f64 = 0.015;
 pub(crate) struct Report {
     format: String,
     format_version: u32,
+    pub label: Option<String>,
+    pub host: Option<String>,
+    /// When it ended, in RFC 3339.
+    pub date: Option<String>,
+    /// Only a whole run has one.
+    pub score: Option<Score>,
     pub command: String,
     pub machine: Machine,
     /// False if it was interrupted, so that rows or samples are missing.
@@ -43,24 +52,23 @@ impl Row {
     pub fn new(workload: Workload, threads: usize, samples: Vec<f64>) -> Self {
         let mut sorted = samples.clone();
         sorted.sort_by(f64::total_cmp);
-        let (count, rate) = (
-            samples.len() as f64,
-            sorted[sorted.len() / 2].midpoint(sorted[(sorted.len() - 1) / 2]),
-        );
-        let mean = samples.iter().sum::<f64>() / count;
-        let variance =
-            samples.iter().map(|sample| (sample - mean).powi(2)).sum::<f64>() / (count - 1.0);
+        let rate = sorted[sorted.len() / 2].midpoint(sorted[(sorted.len() - 1) / 2]);
         Self {
             workload: workload.name().into(),
             workload_version: workload.version(),
             threads,
             rate,
             unit: format!("{}/s", workload.unit()),
-            spread: (samples.len() > 1).then(|| variance.sqrt() / rate),
+            spread: deviation(&samples).map(|deviation| deviation / rate),
             speedup: None,
             efficiency: None,
             samples,
         }
+    }
+
+    /// A median's standard error is about 1.25 times a mean's.
+    pub fn error_of_median(deviation: f64, samples: usize) -> f64 {
+        1.25 * deviation / (samples as f64).sqrt()
     }
 
     pub fn is_noisy(&self) -> bool {
@@ -68,12 +76,25 @@ impl Row {
     }
 
     fn is_sound(&self) -> bool {
-        let is_rate = |rate: &f64| rate.is_finite() && *rate > 0.0;
         is_rate(&self.rate)
+            && self.threads > 0
             && !self.samples.is_empty()
             && self.samples.iter().all(is_rate)
             && self.spread.is_none_or(|spread| spread >= 0.0)
     }
+}
+
+/// Far beyond any machine's, yet safe to divide by each other.
+fn is_rate(rate: &f64) -> bool {
+    (1e-30..1e30).contains(rate)
+}
+
+/// The standard deviation. One sample has none.
+pub(super) fn deviation(samples: &[f64]) -> Option<f64> {
+    let count = samples.len() as f64;
+    let mean = samples.iter().sum::<f64>() / count;
+    let squares = samples.iter().map(|sample| (sample - mean).powi(2));
+    (samples.len() > 1).then(|| (squares.sum::<f64>() / (count - 1.0)).sqrt())
 }
 
 impl Report {
@@ -89,6 +110,10 @@ impl Report {
         Self {
             format: FORMAT.into(),
             format_version: FORMAT_VERSION,
+            label: None,
+            host: Some(Run::this_host()),
+            date: Some(humantime::format_rfc3339_seconds(SystemTime::now()).to_string()),
+            score: Score::new(&results, machine.usable_cores).filter(|_| complete),
             command,
             machine,
             complete,
@@ -96,10 +121,21 @@ impl Report {
         }
     }
 
+    /// Whose it is and when it ran, and the machine's settings.
+    pub fn circumstances(&self) -> Vec<(&'static str, Option<String>)> {
+        let own = [("Label", &self.label), ("Host", &self.host), ("Date", &self.date)];
+        own.map(|(name, fact)| (name, fact.clone()))
+            .into_iter()
+            .chain(self.machine.settings())
+            .collect()
+    }
+
     pub fn from_json(text: &str) -> Result<Self, String> {
-        let value: serde_json::Value = serde_json::from_str(text).map_err(|error| {
-            format!("this is damaged, or not from `queens bench --json`: {error}")
-        })?;
+        let value: serde_json::Value =
+            serde_json::from_str(text).map_err(|error| match error.is_eof() {
+                true => format!("this is cut short or damaged: {error}"),
+                false => format!("this is damaged, or not from `queens bench --json`: {error}"),
+            })?;
         if value["format"] != FORMAT {
             return Err("this is not a result of `queens bench --json`".into());
         }
@@ -108,6 +144,9 @@ impl Report {
         }
         let report: Self =
             serde_json::from_str(text).map_err(|error| format!("this is damaged: {error}"))?;
+        if report.score.is_some_and(|score| ![score.single, score.multi].iter().all(is_rate)) {
+            return Err("this is damaged: its score is impossible".into());
+        }
         match report.results.iter().position(|row| !row.is_sound()) {
             Some(index) => {
                 Err(format!("this is damaged: result {} has an impossible rate", index + 1))

@@ -7,6 +7,7 @@ mod launcher;
 mod meter;
 mod options;
 mod output;
+mod results;
 mod slips;
 mod stop;
 mod table;
@@ -17,7 +18,9 @@ mod voice;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use commands::{audit, bench, check, count, drop, estimate, list, merge, solve, status, stress};
+use commands::{
+    audit, bench, check, compare, count, drop, estimate, list, merge, solve, status, stress,
+};
 use failure::{Failure, Outcome};
 
 /// Counts, lists and checks N-Queens solutions, on every core
@@ -61,6 +64,7 @@ enum Command {
     Drop(drop::Args),
     Audit(audit::Args),
     Bench(bench::Args),
+    Compare(compare::Args),
     Stress(stress::Args),
     /// Print completions for a shell
     #[command(
@@ -97,6 +101,7 @@ fn run(command: Command) -> Outcome {
         Command::Drop(args) => drop::run(&args),
         Command::Audit(args) => audit::run(&args),
         Command::Bench(args) => bench::run(&args),
+        Command::Compare(args) => compare::run(&args),
         Command::Stress(args) => stress::run(&args),
         Command::Completions { shell } => commands::manual::completions(Cli::command(), shell),
         Command::Man => commands::manual::man_page(Cli::command()),

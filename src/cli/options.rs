@@ -21,6 +21,10 @@ pub(super) struct Threads {
 }
 
 impl Threads {
+    pub fn given(&self) -> Option<usize> {
+        self.threads
+    }
+
     pub fn count(&self) -> Outcome<usize> {
         // Rayon reads 0 as "all cores" too.
         let variable =

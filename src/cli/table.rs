@@ -73,7 +73,7 @@ impl Table {
 }
 
 /// Spells out control characters, which a terminal would obey.
-fn printable(text: &str) -> String {
+pub(super) fn printable(text: &str) -> String {
     let spelled = |character: char| {
         if character.is_control() {
             character.escape_default().to_string()

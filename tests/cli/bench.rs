@@ -81,7 +81,26 @@ fn tables_come_as_csv_and_markdown() {
 }
 
 #[test]
-fn stress_reports_as_it_goes() {
-    let out = Desk::new().ok("stress --time 1.5s -t 2");
-    assert!(out.contains("units/s") && out.ends_with("on 2 threads, all correct\n"), "{out}");
+fn only_a_whole_run_has_a_score() {
+    let (desk, cores) = (Desk::new(), std::thread::available_parallelism().unwrap());
+    let out = desk.ok(&format!("bench --threads 1,{cores} --runs 1 --label 'rack 7'"));
+    assert!(
+        out.lines().last().unwrap().starts_with("Score v1: single ") && out.contains("rack 7"),
+        "{out}"
+    );
+    let partial = desk.json(&format!("{QUICK} --json --label -x"));
+    assert!(partial["score"].is_null() && partial["label"] == "-x" && partial["host"].is_string());
+    assert!(partial["date"].as_str().unwrap().ends_with('Z'));
+}
+
+#[test]
+fn a_run_can_be_gated() {
+    let desk = Desk::new();
+    let old = std::fs::read_to_string(fixture("bench-v1.json")).unwrap();
+    desk.write("old", &old);
+    desk.write("other", old.replace("\"workload_version\": 1", "\"workload_version\": 0"));
+    let code = |gate: &str| desk.run(&format!("{QUICK} {gate}")).code;
+    let gates = ["old --fail-under 1e-9", "old --fail-under 1e9", "other --fail-under 1e-9"];
+    assert_eq!(gates.map(|gate| code(&format!("--compare {gate}"))), [0, 1, 2]);
+    desk.fails("bench --fail-under 1", 2, "--compare");
 }

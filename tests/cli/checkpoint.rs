@@ -87,7 +87,7 @@ fn damaged_and_suspect_work_is_dropped_and_redone() {
 }
 
 /// Changes a file's first subtotal and gives it a good checksum, as faulty memory would.
-fn miscount(desk: &Desk, name: &str, by: u128) {
+pub fn miscount(desk: &Desk, name: &str, by: u128) {
     let mut lines: Vec<_> = desk.read(name).lines().map(String::from).collect();
     let job = lines[1][9..].to_owned();
     let line = lines.iter_mut().find(|line| line.contains("subtotal")).unwrap();

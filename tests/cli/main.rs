@@ -3,7 +3,9 @@
 mod bench;
 mod check;
 mod checkpoint;
+mod compare;
 mod count;
+mod evidence;
 #[cfg(unix)]
 mod interruption;
 mod list;
@@ -11,6 +13,7 @@ mod list;
 mod manual;
 mod plans;
 mod shards;
+mod stress;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::Desk;
 
-const COMMANDS: [&str; 13] = [
+const COMMANDS: [&str; 14] = [
     "count",
     "list",
     "solve",
@@ -15,6 +15,7 @@ const COMMANDS: [&str; 13] = [
     "drop",
     "audit",
     "bench",
+    "compare",
     "stress",
     "completions",
     "man",

@@ -3,6 +3,7 @@
 pub mod audit;
 pub mod bench;
 pub mod check;
+pub mod compare;
 pub mod count;
 pub mod drop;
 pub mod estimate;

@@ -1,114 +1,143 @@
 //! `queens stress`.
 
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crate::bench::{Rig, Trouble, Workload};
-use crate::cli::failure::Outcome;
+use crate::bench::{self, Rig, Stress, Trouble, Window};
+use crate::cli::failure::{Failure, Outcome};
 use crate::cli::options::{KernelChoice, Threads};
-use crate::cli::output::print;
+use crate::cli::output::{print, print_json};
 use crate::cli::stop::Stop;
-use crate::cli::values::{self, plural, show_time};
+use crate::cli::table::Table;
+use crate::cli::values::{self, plural, show_runs, show_time};
+use crate::cli::voice::Voice;
 
-/// Load every core with work whose answers are known, to find faults and throttling
+/// Load every core with work whose answers are known, to find one that is faulty or slow
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   queens stress --time 10m
-  queens stress --time 2h --threads 8
+  queens stress --time 2h --cores 0-3,8 --json
 
-It exits 4 at the first wrong answer.")]
+It exits 4 at the first wrong answer, and names the core.")]
 pub struct Args {
     /// How long to run, like 90s, 10m or 2h
     #[arg(long, value_name = "DURATION", default_value = "1m", value_parser = values::duration, allow_hyphen_values = true)]
     time: Duration,
+    /// The cores to load, like 0-3,8; with --threads, the threads are dealt to them in turn [default: all that it may use]
+    #[arg(long, value_name = "LIST", value_parser = CoreList::parse, allow_hyphen_values = true)]
+    cores: Option<CoreList>,
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
     kernel: KernelChoice,
+    /// Print a JSON object at the end, and nothing before
+    #[arg(long)]
+    json: bool,
     /// Print only the verdict
     #[arg(short, long)]
     quiet: bool,
 }
 
+#[derive(Clone)]
+struct CoreList(Vec<usize>);
+
+impl CoreList {
+    fn parse(text: &str) -> Result<Self, &'static str> {
+        bench::parse_list(text).map(Self).ok_or("write the cores' numbers like 0-3,8")
+    }
+}
+
 pub fn run(args: &Args) -> Outcome {
-    let (threads, stop) = (args.threads.count()?, Stop::default());
-    let rig = Rig::new(threads, args.kernel.vectors()?)?;
+    let voice = Voice::without_progress(args.quiet);
+    let rig = args.rig(voice)?;
+    let stop = Stop::default();
     stop.also_on_signals()?;
-    let passed =
-        stress(
-            &rig,
-            threads,
-            args.time,
-            &stop,
-            |line| if args.quiet { Ok(()) } else { print(line) },
-        )?;
-    print(format_args!(
-        "passed: {} on {}, all correct",
-        plural(passed, "unit"),
-        plural(threads, "thread")
-    ))
-}
 
-/// Returns the number of units that came out right. The workloads take turns.
-fn stress(
-    rig: &Rig,
-    threads: usize,
-    time: Duration,
-    stop: &Stop,
-    tell: impl Fn(String) -> Outcome,
-) -> Outcome<u64> {
-    let (start, passed, halt) = (Instant::now(), AtomicU64::new(0), stop.cancel.child());
-    let next = |unit| {
-        (unit < threads as u64 || start.elapsed() < time)
-            .then_some(Workload::ALL[unit as usize % Workload::ALL.len()])
-    };
-    let interval = (time / 10).clamp(Duration::from_secs(1), Duration::from_secs(10));
-    let ended = std::thread::scope(|scope| {
-        let load = scope.spawn(|| {
-            rig.run(threads, &halt, next, |_| _ = passed.fetch_add(1, Ordering::Relaxed))
-        });
-        let (mut since, mut before, mut best) = (start, 0, f64::MIN_POSITIVE);
-        while !load.is_finished() {
-            std::thread::sleep(Duration::from_millis(10));
-            if since.elapsed() >= interval {
-                let now = passed.load(Ordering::Relaxed);
-                let rate = (now - before) as f64 / since.elapsed().as_secs_f64();
-                (since, before, best) = (Instant::now(), now, best.max(rate));
-                let elapsed = show_time(start.elapsed().as_secs_f64());
-                tell(format!(
-                    "{elapsed:>8}  {rate:9.1} units/s  {:3.0}% of the best so far",
-                    100.0 * rate / best
-                ))
-                .inspect_err(|_| halt.cancel())?;
-            }
+    let is_told = !args.quiet && !args.json;
+    let halt = stop.cancel.child();
+    let mut told = Ok(());
+    let mut stress = bench::stress(&rig, args.time, &halt, |timeline| {
+        if is_told && told.is_ok() {
+            told = print(latest(timeline)).inspect_err(|_| halt.cancel());
         }
-        Outcome::Ok(load.join().expect("a pass panicked"))
-    })?;
-    match (ended, passed.into_inner()) {
-        (Ok(_), passed) => Ok(passed),
-        (Err(Trouble::Cancelled), passed) => {
-            Err(stop.failure(&format!("{} so far, all correct", plural(passed, "unit"))))
-        }
-        (Err(wrong), _) => Err(wrong.into()),
+    });
+    let reported = told.and_then(|()| match args.json {
+        true => print_json(&stress),
+        false if is_told => print(summary(&stress)),
+        false => Ok(()),
+    });
+
+    let units = plural(stress.units, "unit");
+    match stress.trouble.take() {
+        Some(wrong @ Trouble::Wrong { .. }) => Err(wrong.into()),
+        _ if reported.is_err() => reported,
+        Some(Trouble::Cancelled) => Err(stop.failure(&format!("{units} so far, all correct"))),
+        None if args.json => Ok(()),
+        None => print(format_args!(
+            "passed: {units} on {}, all correct",
+            plural(stress.threads, "thread")
+        )),
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::cli::failure::Failure;
-
-    #[test]
-    fn a_wrong_answer_names_its_thread_and_unit_and_is_exit_4() {
-        let passes = AtomicU64::new(0);
-        let flips_a_bit = move |workload: Workload, _: &_| {
-            Ok(workload.answer() ^ u128::from(passes.fetch_add(1, Ordering::Relaxed) == 4))
+impl Args {
+    fn rig(&self, voice: Voice) -> Outcome<Rig> {
+        let allowed = Rig::allowed_cores();
+        let listed =
+            |cores: &[usize]| show_runs(&Vec::from_iter(cores.iter().map(|&core| core as u64)));
+        let (cores, threads) = match &self.cores {
+            Some(CoreList(cores)) => (cores, self.threads.given().unwrap_or(cores.len())),
+            None => (&allowed, self.threads.count()?),
         };
-        let rig = Rig::with_pass(1, Box::new(flips_a_bit)).unwrap();
-        let failure =
-            stress(&rig, 1, Duration::from_secs(600), &Stop::default(), |_| Ok(())).unwrap_err();
-        let text = "wrong result on thread 1, unit 5 (vector workload, n = 15): counted 2279185 solutions, but there are 2279184";
-        assert_eq!((failure.code(), failure), (4, Failure::Verification(text.into())));
+        if let Some(core) = cores.iter().find(|core| !allowed.is_empty() && !allowed.contains(core))
+        {
+            return Err(Failure::usage(format!(
+                "there is no core {core} for this process; it may use {}",
+                listed(&allowed)
+            )));
+        }
+        let mut rig = Rig::new(threads, self.kernel.vectors()?)?;
+        rig.pin(cores);
+        if rig.cores.is_none() {
+            voice.warn("this system cannot pin threads, so no core can be named");
+        } else if threads < cores.len() {
+            let [loaded, all] = [&cores[..threads], cores].map(listed);
+            voice.note(format_args!("note: of cores {all}, this loads only {loaded}"));
+        }
+        Ok(rig)
     }
+}
+
+fn latest(timeline: &[Window]) -> String {
+    let best = timeline.iter().map(|window| window.rate).fold(f64::MIN_POSITIVE, f64::max);
+    let Window { seconds, rate } = timeline[timeline.len() - 1];
+    let elapsed = show_time(seconds);
+    format!("{elapsed:>8}  {rate:9.1} units/s  {:3.0}% of the best so far", 100.0 * rate / best)
+}
+
+fn summary(stress: &Stress) -> String {
+    let first = if stress.pinned { "core" } else { "thread" };
+    let mut table = Table::new(&[first, "kind", "units/s", "of its kind", ""]);
+    table.0.extend(stress.cores.iter().map(|core| {
+        let verdict = match (core.errors, core.lags) {
+            (1.., _) => "WRONG",
+            (_, true) => "lags",
+            _ => "",
+        };
+        vec![
+            (core.core + usize::from(!stress.pinned)).to_string(),
+            core.kind.clone().unwrap_or("-".into()),
+            format!("{:.1}", core.rate),
+            core.relative_rate.map_or("-".into(), |share| format!("{:.0}%", 100.0 * share)),
+            verdict.into(),
+        ]
+    }));
+    let change = match stress.fall {
+        Some(fall @ 0.0..) => {
+            format!("throughput fell {:.1}% from the start to the end", 100.0 * fall)
+        }
+        Some(fall) => format!("throughput rose {:.1}% from the start to the end", -100.0 * fall),
+        None => "too short to show whether throughput falls".into(),
+    };
+    format!("\n{}\n\n{change}", table.aligned())
 }

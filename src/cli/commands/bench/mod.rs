@@ -1,16 +1,15 @@
 //! `queens bench`.
 
-mod views;
+pub mod views;
 
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::bench::{self, Machine, Report, Rig, Row, Trouble, Workload};
 use crate::cli::failure::{Failure, Outcome, refuse_any};
-use crate::cli::input::Input;
 use crate::cli::meter::Meter;
 use crate::cli::options::KernelChoice;
-use crate::cli::output::{Output, print};
+use crate::cli::output::print;
+use crate::cli::results::{self, View};
 use crate::cli::stop::Stop;
 use crate::cli::table::Table;
 use crate::cli::values;
@@ -19,16 +18,14 @@ use crate::{Cancel, Progress};
 
 /// About how long one run takes, whatever the machine.
 const RUN_SECONDS: f64 = 0.7;
-/// Far more than any result file holds.
-const MAX_RESULT_BYTES: u64 = 64 << 20;
 
 /// Measure this CPU, on one thread and on many
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  queens bench
-  queens bench --json > old.json           on one machine, and then on another:
-  queens bench --compare old.json
+  queens bench                                       ends on a score for one thread, and for all
+  queens bench --label \"old server\" --json > a.json  saves a result, for `queens compare`
+  queens bench --compare a.json --fail-under 0.95    exits 1 if this machine is slower
   queens bench --workload vector --threads 1,8,64 --plot scaling.svg")]
 pub struct Args {
     /// What to run: the textbook search, the vector backtracker, or the checkerboard engine
@@ -43,21 +40,17 @@ pub struct Args {
     #[arg(long, value_name = "R", default_value_t = 7, allow_negative_numbers = true)]
     #[arg(value_parser = |text: &str| values::whole_number(text, 1..=1000))]
     runs: usize,
-    /// Print JSON, with every sample; --compare reads it
-    #[arg(long, group = "format")]
-    json: bool,
-    /// Print CSV
-    #[arg(long, group = "format")]
-    csv: bool,
-    /// Print Markdown
-    #[arg(long, group = "format")]
-    markdown: bool,
-    /// Also draw speed-up against threads
-    #[arg(long, value_name = "FILE.svg")]
-    plot: Option<PathBuf>,
+    /// A name for this result, which is saved with it
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    label: Option<String>,
+    #[command(flatten)]
+    view: View,
     /// Give each rate as a ratio to an earlier --json result
     #[arg(long, value_name = "OLD.json")]
     compare: Option<PathBuf>,
+    /// Exit 1 if a rate is under RATIO times the earlier one, and 2 if none is comparable
+    #[arg(long, value_name = "RATIO", requires = "compare", value_parser = results::least_ratio, allow_hyphen_values = true)]
+    fail_under: Option<f64>,
     #[command(flatten)]
     voice: Voice,
 }
@@ -74,27 +67,14 @@ pub fn run(args: &Args) -> Outcome {
     let vectors = args.kernel.vectors()?;
     let machine = Machine::detect(vectors);
     let threads = args.thread_counts(machine.usable_cores);
-    let plot = args.plot.as_deref();
-    let plot_extension = plot.and_then(Path::extension);
-    refuse_any(&[
-        (
-            plot.is_some() && threads[0] != 1,
-            "--plot shows speed-up over one thread; add 1 to --threads",
-        ),
-        (
-            plot_extension.is_some_and(|extension| !extension.eq_ignore_ascii_case("svg")),
-            "--plot draws an SVG; name a file that ends in .svg",
-        ),
-        (
-            plot.zip(args.compare.as_deref())
-                .is_some_and(|(plot, old)| same_file::is_same_file(plot, old).unwrap_or(false)),
-            "--plot would overwrite the result given to --compare; name another file",
-        ),
-    ])?;
-    let old = args.compare.as_deref().map(read_result).transpose()?;
+    refuse_any(&[(
+        args.view.plot.is_some() && threads[0] != 1,
+        "--plot shows speed-up over one thread; add 1 to --threads",
+    )])?;
     let stop = Stop::default();
     stop.also_on_signals()?;
-    let plot = plot.map(|path| Output::open(Some(path))).transpose()?;
+    let plot = args.view.open_plot(args.compare.as_slice())?;
+    let old = args.compare.as_deref().map(results::read).transpose()?;
 
     let is_wanted = |workload: &Workload| {
         args.workload.iter().any(|name| name == "all" || name == workload.name())
@@ -117,16 +97,21 @@ pub fn run(args: &Args) -> Outcome {
 
     let measured = trials.into_iter().filter(|trial| !trial.rates.is_empty());
     let rows = measured.map(|trial| Row::new(trial.workload, trial.threads, trial.rates)).collect();
-    let report = Report::new(command_line(), machine, complete, rows);
+    let mut report = Report::new(command_line(), machine, complete, rows);
+    report.label = args.label.clone();
+    // On a terminal, the score then comes last.
+    views::warnings(&report, old.as_ref()).iter().for_each(|warning| args.voice.warn(warning));
     // The rows go out first, so that a plot that cannot be saved does not cost them.
     let printed = args.print(&report, old.as_ref());
     if let Some(mut plot) = plot.filter(|_| !report.results.is_empty()) {
         plot.write(bench::speedup_plot(&report).as_bytes())?;
         plot.finish()?;
     }
-    printed?;
-    views::warnings(&report, old.as_ref()).iter().for_each(|warning| args.voice.warn(warning));
-    if complete { Ok(()) } else { Err(stop.failure("the runs that finished are reported")) }
+    let gate = |(old, least)| results::gate(&[("this run", &report)], old, least);
+    match complete {
+        true => old.as_ref().zip(args.fail_under).map_or(Ok(()), gate).and(printed),
+        false => printed.and(Err(stop.failure("the runs that finished are reported"))),
+    }
 }
 
 impl Args {
@@ -152,7 +137,12 @@ impl Args {
         for round in 0..=self.runs {
             for Trial { workload, threads, passes, rates } in trials.iter_mut() {
                 let time = |passes| {
-                    rig.run(*threads, cancel, |unit| (unit < passes).then_some(*workload), |_| {})
+                    rig.run(
+                        *threads,
+                        cancel,
+                        |turn| (turn.unit < passes).then_some(*workload),
+                        |_| {},
+                    )
                 };
                 if round == 0 {
                     let one_each = time(*passes)?.min(time(*passes)?);
@@ -168,31 +158,27 @@ impl Args {
     }
 
     fn print(&self, report: &Report, old: Option<&Report>) -> Outcome {
-        if self.json {
+        if self.view.json {
             return print(
                 serde_json::to_string_pretty(&bench::Compared::new(report, old))
                     .map_err(Failure::usage)?,
             );
-        } else if self.csv {
+        } else if self.view.csv {
             return print(views::spreadsheet(report, old).csv());
         }
+        let circumstances = report.circumstances().into_iter();
         let facts = (report.machine.facts().into_iter())
             .chain([("Command", report.command.clone())])
+            .chain(circumstances.filter_map(|(label, fact)| Some((label, fact?))))
             .chain(old.map(|old| ("Old CPU", old.machine.cpu.clone())));
         let mut facts = Table(facts.map(|(label, fact)| vec![label.into(), fact]).collect());
-        if self.markdown {
+        if self.view.markdown {
             facts.0.insert(0, vec![String::new(); 2]);
         }
-        let lay_out = if self.markdown { Table::markdown } else { Table::aligned };
-        print(format_args!("{}\n\n{}", lay_out(&facts), lay_out(&views::readable(report, old))))
+        let [facts, rows] =
+            [facts, views::readable(report, old)].map(|table| self.view.lay_out(&table));
+        print(format_args!("{facts}\n\n{rows}\n\n{}", views::headline(report, old)))
     }
-}
-
-fn read_result(path: &Path) -> Outcome<Report> {
-    let mut text = String::new();
-    let read = Input(path).decoded()?.take(MAX_RESULT_BYTES).read_to_string(&mut text);
-    let report = read.map_err(|error| error.to_string()).and_then(|_| Report::from_json(&text));
-    report.map_err(|reason| Failure::usage(format!("{}: {reason}", path.display())))
 }
 
 /// The command as it could be typed again.

@@ -1,6 +1,6 @@
 //! A benchmark's result as people and spreadsheets read it.
 
-use crate::bench::{self, Ratio, Report};
+use crate::bench::{self, Ratio, Report, Score};
 use crate::cli::table::Table;
 use crate::cli::values::{plural, show_rate};
 
@@ -35,6 +35,21 @@ pub fn readable(report: &Report, old: Option<&Report>) -> Table {
     table
 }
 
+pub fn headline(report: &Report, old: Option<&Report>) -> String {
+    let Some(score) = report.score else {
+        return "No score: that takes a whole run of every workload, on one thread and on all."
+            .into();
+    };
+    let [single, multi] = score.shown();
+    let ratios = old.and_then(|old| score.against(&old.score?));
+    let [single_ratio, multi_ratio] = ratios
+        .map(|ratios| {
+            [ratios.single, ratios.multi].map(|ratio| format!(" ({ratio:.3} times the old)"))
+        })
+        .unwrap_or_default();
+    format!("Score v{}: single {single}{single_ratio}, multi {multi}{multi_ratio}", score.version)
+}
+
 /// Every row carries the machine's facts, so that files from many machines can be joined.
 pub fn spreadsheet(report: &Report, old: Option<&Report>) -> Table {
     let (labels, facts): (Vec<_>, Vec<_>) = report.machine.facts().into_iter().unzip();
@@ -52,6 +67,14 @@ pub fn spreadsheet(report: &Report, old: Option<&Report>) -> Table {
         "old_threads",
     ]);
     table.0[0].extend(labels.iter().chain(&["Command"]).map(|label| label.to_lowercase()));
+    let score = |figure: fn(Score) -> String| report.score.map(figure);
+    let scores = [
+        ("score_version", score(|score| score.version.to_string())),
+        ("score_single", score(|score| format!("{:.0}", score.single))),
+        ("score_multi", score(|score| format!("{:.0}", score.multi))),
+    ];
+    let (labels, more): (Vec<_>, Vec<_>) = report.circumstances().into_iter().chain(scores).unzip();
+    table.0[0].extend(labels.iter().map(|label| label.to_lowercase()));
     for row in &report.results {
         let compared = old.and_then(|old| bench::ratio(row, report, old).ok());
         let (ratio, uncertainty) =
@@ -72,6 +95,7 @@ pub fn spreadsheet(report: &Report, old: Option<&Report>) -> Table {
                 .chain([compared.map_or(String::new(), |found| found.old_threads.to_string())])
                 .chain(facts.clone())
                 .chain([report.command.clone()])
+                .chain(more.iter().map(|fact| fact.clone().unwrap_or_default()))
                 .collect(),
         );
     }
@@ -81,6 +105,12 @@ pub fn spreadsheet(report: &Report, old: Option<&Report>) -> Table {
 pub fn warnings(report: &Report, old: Option<&Report>) -> Vec<String> {
     let (rows, cores) = (&report.results, report.machine.usable_cores);
     let mut warnings = old.map_or(Vec::new(), |old| bench::caveats(report, old));
+    if let Some(extension) = &report.machine.built_for {
+        warnings.push(format!(
+            "this build uses {extension} throughout, so its `portable` kernel is not the usual one, \
+             and its scores are not an ordinary build's; build without target-cpu to compare"
+        ));
+    }
     if rows.iter().any(|row| row.threads > cores) {
         warnings.push(format!(
             "more threads than the {} that this process may use; such rows cannot speed up",

@@ -1,0 +1,92 @@
+//! What `bench` and `compare` share: reading saved results, showing them, and the gate.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use super::failure::{Failure, Outcome, refuse_any};
+use super::input::Input;
+use super::output::Output;
+use super::table::{Table, printable};
+use super::values::plural;
+use crate::bench::{Comparison, Report};
+
+/// Far more than any result file holds.
+const MAX_BYTES: u64 = 64 << 20;
+
+pub(super) fn read(path: &Path) -> Outcome<Report> {
+    let mut text = String::new();
+    let read = Input(path).decoded()?.take(MAX_BYTES).read_to_string(&mut text);
+    let read =
+        read.map_err(|error| format!("this is not a result of `queens bench --json`: {error}"));
+    let report = read.and_then(|_| Report::from_json(&text));
+    report.map_err(|reason| Failure::usage(format!("{}: {reason}", path.display())))
+}
+
+/// How results are shown.
+#[derive(clap::Args)]
+pub(super) struct View {
+    /// Print JSON, with every sample
+    #[arg(long, group = "format")]
+    pub json: bool,
+    /// Print CSV
+    #[arg(long, group = "format")]
+    pub csv: bool,
+    /// Print Markdown
+    #[arg(long, group = "format")]
+    pub markdown: bool,
+    /// Also draw how the workloads scale with threads
+    #[arg(long, value_name = "FILE.svg")]
+    pub plot: Option<PathBuf>,
+}
+
+impl View {
+    pub fn lay_out(&self, table: &Table) -> String {
+        if self.markdown { table.markdown() } else { table.aligned() }
+    }
+
+    /// Fails at once if the plot could not be saved, or would replace one of the `results`.
+    pub fn open_plot(&self, results: &[PathBuf]) -> Outcome<Option<Output>> {
+        let Some(plot) = &self.plot else { return Ok(None) };
+        refuse_any(&[
+            (
+                plot.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("svg")),
+                "--plot draws an SVG; name a file that ends in .svg",
+            ),
+            (
+                results.iter().any(|result| same_file::is_same_file(plot, result).unwrap_or(false)),
+                "--plot would overwrite a result that is being compared; name another file",
+            ),
+        ])?;
+        Output::open(Some(plot)).map(Some)
+    }
+}
+
+pub(super) fn least_ratio(text: &str) -> Result<f64, &'static str> {
+    let ratio = text.trim().parse().ok().filter(|ratio: &f64| ratio.is_finite() && *ratio > 0.0);
+    ratio.ok_or("write a ratio above zero, like 0.95")
+}
+
+/// Fails if one of the named `results` has a rate under `least` times the `base`'s, or none to compare.
+pub(super) fn gate(results: &[(&str, &Report)], base: &Report, least: f64) -> Outcome {
+    let mut shortfalls = Vec::new();
+    let mut unproven = None;
+    for &(name, report) in results {
+        let name = printable(name);
+        let all = Comparison::all(report, base);
+        let comparable = all.iter().filter_map(|row| Some((row, row.ratio?.ratio)));
+        if comparable.clone().next().is_none() {
+            unproven = Some(format!("--fail-under: {name} has no rate that is comparable"));
+        }
+        shortfalls.extend(comparable.filter(|&(_, ratio)| ratio < least).map(|(row, ratio)| {
+            let threads = plural(row.threads, "thread");
+            format!(
+                "{name}: {} on {threads} is at {ratio:.3}, under {least}",
+                printable(row.workload)
+            )
+        }));
+    }
+    match shortfalls.is_empty() {
+        true => unproven.map_or(Ok(()), |reason| Err(Failure::usage(reason))),
+        false => Err(Failure::No(Some(shortfalls.join("\n")))),
+    }
+}

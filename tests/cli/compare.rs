@@ -1,0 +1,94 @@
+use serde_json::{Value, json};
+
+use crate::{Desk, fixture};
+
+/// Saves a copy of a result with its rates and scores multiplied, and then edited.
+fn save(desk: &Desk, name: &str, factor: f64, edit: impl Fn(&mut Value)) {
+    let text = std::fs::read_to_string(fixture("bench-v1-scored.json")).unwrap();
+    let mut report: Value = serde_json::from_str(&text).unwrap();
+    let scale = |figure: &mut Value| *figure = (figure.as_f64().unwrap() * factor).into();
+    report["results"].as_array_mut().unwrap().iter_mut().for_each(|row| scale(&mut row["rate"]));
+    ["single", "multi"].into_iter().for_each(|score| scale(&mut report["score"][score]));
+    edit(&mut report);
+    desk.write(name, report.to_string());
+}
+
+#[test]
+fn sets_results_against_the_first_and_never_across_versions() {
+    let desk = Desk::new();
+    save(&desk, "a", 1.0, |_| {});
+    save(&desk, "b", 2.0, |_| {});
+    save(&desk, "c", 2.0, |report| report["score"]["version"] = 9.into());
+    std::fs::copy(fixture("bench-v1.json"), desk.path("released")).unwrap();
+
+    let files = &desk.json("compare a b c released --json")["files"];
+    assert_eq!(files[1]["score_ratio"], json!({"single": 2.0, "multi": 2.0}));
+    assert_eq!(
+        (&files[1]["file"], &files[1]["comparison"][0]["ratio"]),
+        (&"b".into(), &2.0.into())
+    );
+    assert!(files[2]["score_ratio"].is_null() && files[3]["score"].is_null());
+    assert!(files[3]["comparison"][0]["ratio"].is_f64());
+
+    let ran = desk.run("compare a b c released");
+    assert_eq!(ran.out.matches("×2.00").count(), 2 + 6 + 6, "{ran:?}");
+    assert!(ran.err.contains("c: the score's version differs"), "{ran:?}");
+    assert_eq!(desk.ok("compare a b released --csv").lines().count(), 1 + 6 + 6 + 2);
+}
+
+#[test]
+fn labels_stay_text() {
+    let desk = Desk::new();
+    let label = "=<b>|*x*\u{1b}[2J\n";
+    save(&desk, "a", 1.0, |report| report["label"] = label.into());
+    assert_eq!(desk.json("compare a --json")["files"][0]["label"], label);
+    assert!(desk.ok("compare a --csv").contains(",\"'=<b>|"));
+    assert!(desk.ok("compare a --markdown").contains(r"=\<b\>\|\*x\*"));
+    assert!(desk.ok("compare a a --plot plot.svg").contains(r"=<b>|*x*\u{1b}[2J\n"));
+    let plot = desk.read("plot.svg");
+    assert!(plot.contains("#2 =&lt;b&gt;") && !plot.contains('\u{1b}'));
+}
+
+#[test]
+fn the_gate_passes_only_what_it_could_compare() {
+    let desk = Desk::new();
+    save(&desk, "a", 1.0, |_| {});
+    save(&desk, "slow", 0.9, |_| {});
+    save(&desk, "empty", 1.0, |report| report["results"] = json!([]));
+    let code = |arguments: &str| desk.run(&format!("compare {arguments}")).code;
+    let gates =
+        ["a slow --fail-under 0.85", "a a slow --fail-under 0.95", "a a empty --fail-under 0.5"];
+    assert_eq!(gates.map(code), [0, 1, 2]);
+    assert!(
+        desk.run("compare a slow --fail-under 1")
+            .err
+            .contains("slow: scalar on 1 thread is at 0.900")
+    );
+    assert_eq!(code("empty --plot plot.svg"), 0);
+    desk.fails("compare a --fail-under 1", 2, "second file");
+    for ratio in ["0", "-1", "nan", "95%"] {
+        desk.fails(&format!("compare a a --fail-under {ratio}"), 2, "like 0.95");
+    }
+}
+
+#[test]
+fn a_bad_file_is_named_with_its_cause() {
+    let desk = Desk::new();
+    save(&desk, "a", 1.0, |_| {});
+    save(&desk, "newer", 1.0, |report| report["format_version"] = 2.into());
+    save(&desk, "zero", 1.0, |report| report["score"]["multi"] = 0.into());
+    desk.write("cut", &desk.read("a")[..500]);
+    desk.write("other", "[1]");
+    desk.write("binary", [0xc0, 0xc1, 0xff]);
+    for (name, reason) in [
+        ("newer", "this was written by a newer"),
+        ("zero", "this is damaged"),
+        ("cut", "this is cut short"),
+        ("other", "this is not a result"),
+        ("binary", "this is not a result"),
+        ("absent", ""),
+    ] {
+        desk.fails(&format!("compare a {name}"), 2, &format!("{name}: {reason}"));
+    }
+    desk.fails("compare a --plot ./a", 2, "would overwrite");
+}

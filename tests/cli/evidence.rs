@@ -1,0 +1,152 @@
+//! Rechecks, exports and the independent checker.
+
+use std::process::Command;
+
+use crate::checkpoint::miscount;
+use crate::{Desk, Ran, finish, fixture};
+
+fn counted(size: usize) -> Desk {
+    let desk = Desk::new();
+    for index in 1..=2 {
+        desk.ok(&format!("{size} --plan 2 --checkpoint parts/ --shard {index}/2"));
+    }
+    desk
+}
+
+fn column(export: &str, index: usize) -> Vec<&str> {
+    export.lines().skip(1).map(|row| row.split(',').nth(index).unwrap()).collect()
+}
+
+#[test]
+fn a_seed_picks_the_same_pieces_and_its_recheck_is_kept() {
+    let [desk, elsewhere] = [12; 2].map(counted);
+    let picked = |desk: &Desk, options: &str| {
+        desk.json(&format!("merge parts --json --recheck {options}"))["rechecked_pieces"].clone()
+    };
+    let before = desk.json("status parts --json");
+    let pieces = picked(&desk, "4 --seed 7");
+    assert_eq!(pieces, picked(&elsewhere, "4 --seed 7 -t 1 --kernel portable"));
+    assert_ne!(pieces, picked(&elsewhere, "4 --seed 8"));
+
+    let saved = desk.read("parts/q12.ckpt.recheck-7");
+    assert_eq!(pieces, picked(&desk, "4 --seed 7"));
+    assert_eq!(saved, desk.read("parts/q12.ckpt.recheck-7"));
+    let after = desk.json("status parts --json");
+    assert!(
+        ["shards", "cuts", "files", "cpu_seconds"].iter().all(|name| before[name] == after[name])
+    );
+
+    desk.ok("merge parts --export all.csv");
+    let export = desk.read("all.csv");
+    let twice = column(&export, 5).into_iter().enumerate().filter(|(_, opinions)| *opinions == "2");
+    assert_eq!(serde_json::Value::from_iter(twice.map(|(piece, _)| piece)), pieces);
+}
+
+#[test]
+fn a_recheck_that_was_cut_short_resumes() {
+    let desk = Desk::new();
+    desk.ok("12 --plan 2 --checkpoint saved");
+    let whole = std::fs::read_to_string(fixture("recheck-v1.txt")).unwrap();
+    desk.write("saved.recheck-7", whole.split_inclusive('\n').take(6).collect::<String>());
+    assert_eq!(desk.json("merge saved --json")["repeated"], 3);
+    let ran = desk.run("merge saved --recheck 10 --seed 7");
+    assert!(ran.err.contains("resuming") && ran.err.contains("19 times in 20"), "{ran:?}");
+    assert_eq!(desk.read("saved.recheck-7").matches("\"work\"").count(), 10);
+
+    // Another count takes the name, and neither trips over the recheck nor changes it.
+    std::fs::remove_file(desk.path("saved")).unwrap();
+    desk.ok("11 --checkpoint saved");
+    let ran = desk.run("merge saved --recheck 1 --seed 7");
+    assert!(ran.out == "2680\n" && ran.err.contains("will not be saved"), "{ran:?}");
+    assert_eq!(desk.read("saved.recheck-7").matches("\"work\"").count(), 10);
+}
+
+#[test]
+fn a_dispute_stands_until_a_third_opinion_settles_it() {
+    let desk = Desk::new();
+    desk.ok("12 --plan 2 --checkpoint saved --kernel portable");
+    miscount(&desk, "saved", 32);
+    desk.fails("merge saved --recheck 999 --seed 1", 4, "on a third machine");
+    desk.fails("merge saved --export all.csv", 4, "when rechecked");
+    desk.fails("merge saved --recheck 1 --seed 2", 4, "Trust the machines that agree");
+    assert!(!desk.path("all.csv").exists());
+}
+
+#[test]
+fn the_symmetry_check_runs_where_it_is_cheap() {
+    let desk = Desk::new();
+    desk.ok("16 --engine backtrack --symmetry none --checkpoint saved");
+    let ran = desk.run("merge saved");
+    assert!(ran.err.contains("divides by 8"), "{ran:?}");
+    assert_eq!(desk.json("merge saved --no-symmetry-check --json")["symmetry_checked"], false);
+    desk.ok("8 --block a1 --checkpoint partial");
+    assert_eq!(desk.json("merge partial --json")["symmetry_checked"], false);
+}
+
+#[test]
+fn an_export_never_costs_a_file() {
+    let desk = counted(8);
+    desk.write("all.csv", "earlier");
+    desk.fails("merge parts/q8-1-of-2.ckpt --export all.csv", 3, "missing");
+    assert_eq!(desk.read("all.csv"), "earlier");
+    desk.fails("merge parts --export parts/q8-1-of-2.ckpt", 2, "would overwrite");
+    desk.fails("merge parts --export no/such.csv", 2, "does not exist");
+    desk.fails("merge parts --seed 1", 2, "--recheck");
+}
+
+fn check(desk: &Desk, arguments: &str) -> Ran {
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/check.py");
+    let words = ["python3", script].into_iter().chain(arguments.split(' ')).map(String::from);
+    finish(desk.prepare(words.collect()).spawn().unwrap())
+}
+
+fn lacks_python() -> bool {
+    let lacks = Command::new("python3").arg("--version").output().is_err();
+    if lacks {
+        eprintln!("skipped: there is no python3");
+    }
+    lacks
+}
+
+#[test]
+fn the_checker_agrees_on_every_term_of_whole_boards() {
+    if lacks_python() {
+        return;
+    }
+    for size in 4..=14 {
+        let desk = counted(size);
+        let total = desk.ok("merge parts --export all.csv");
+        assert_eq!(check(&desk, "export all.csv").out, total);
+        for piece in column(&desk.read("all.csv"), 0) {
+            desk.write("audit", desk.ok(&format!("audit {size} --piece {piece}")));
+            let ran = check(&desk, &format!("piece all.csv {piece} audit --sample 999"));
+            assert_eq!(ran.code, 0, "n = {size}, piece {piece}: {ran:?}");
+        }
+    }
+}
+
+#[test]
+fn the_checker_catches_each_kind_of_fault() {
+    if lacks_python() {
+        return;
+    }
+    let desk = counted(8);
+    desk.ok("merge parts --export all.csv");
+    let export = desk.read("all.csv");
+    let audit = desk.ok("audit 8 --piece 3");
+    let row = export.split_inclusive('\n').find(|row| row.starts_with("3,68,")).unwrap();
+    let piece = "piece all.csv 3 audit";
+    for (export, audit, command, reason) in [
+        (export.replace(row, ""), audit.clone(), "export all.csv", "missing"),
+        (export.clone() + row, audit.clone(), "export all.csv", "twice"),
+        (export.replace("3,68,", "3,69,"), audit.clone(), piece, "sum"),
+        // These two are forged to add up.
+        (export.replace("3,68,", "3,69,"), audit.replace("136", "138"), piece, "value"),
+        (export.replace("3,68,", "3,136,"), audit.replace("1/2", "1"), piece, "weight"),
+    ] {
+        desk.write("all.csv", export);
+        desk.write("audit", audit);
+        let ran = check(&desk, command);
+        assert!(ran.code == 1 && ran.err.contains(reason), "{reason}: {ran:?}");
+    }
+}
