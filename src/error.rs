@@ -86,6 +86,18 @@ pub(crate) fn by_name<T: Copy + ToString>(
     })
 }
 
+/// Spells out control characters, which a terminal would obey.
+pub(crate) fn printable(text: &str) -> String {
+    let spelled = |character: char| {
+        if character.is_control() {
+            character.escape_default().to_string()
+        } else {
+            character.into()
+        }
+    };
+    text.chars().map(spelled).collect()
+}
+
 /// Shows a size as one would type it, rounded up so that typing it is enough.
 pub(crate) struct Bytes(pub u64);
 

@@ -3,6 +3,8 @@
 //! Each placement of the first row, the first two rows or more is the root of an independent
 //! subtree, and one unit of work. Workers take subtrees heaviest first and search them with the
 //! bitmask backtracker. A subtree is itself a sum of branches, which idle workers steal.
+//!
+//! On a partial board, the "first rows" are whichever rows or columns are tightest.
 
 pub(crate) mod reference;
 pub(crate) mod turns;
@@ -10,21 +12,25 @@ pub(crate) mod turns;
 #[cfg(test)]
 mod tests;
 
+use std::cell::RefCell;
 use std::time::Instant;
 
 use oorandom::Rand64;
 
 use crate::cancel::Stoppable;
 use crate::plan::backtrack_1::{Branch, Subtree, SubtreePlan};
+use crate::plan::partial_3::Effort;
 use crate::plan::{Plan, UnitSet};
 use crate::run::{Crew, Driver, Method, PerWorker, Setup};
-use crate::search::{Counting, Opening, Openings, Position, Probe, pick};
+use crate::search::{Counting, Opening, Openings, Order, Position, Probe, pick};
 use crate::{Board, Cancel, Error, Symmetry, bits};
 
 /// Vectors stay full on a search of this many rows, which still takes under a millisecond.
 const BRANCH_ROWS: usize = 12;
 /// About what one node of the plain search tree takes.
 const SECONDS_PER_NODE: f64 = 1e-9;
+/// And one that seeks the tightest line.
+const SECONDS_PER_TIGHT_NODE: f64 = 1.5e-7;
 /// About what the program takes with its list of subtrees, and what each worker adds.
 const BASE_BYTES: u64 = 8 << 20;
 const WORKER_BYTES: u64 = 1 << 20;
@@ -33,6 +39,8 @@ pub(crate) struct Backtracker {
     plan: SubtreePlan,
     /// Roughly the core-seconds of the whole count.
     seconds: f64,
+    /// While more rows than this are left, the tightest line is filled next.
+    handover: usize,
 }
 
 impl Backtracker {
@@ -45,8 +53,36 @@ impl Backtracker {
         };
         let probes = if board.size() < 17 { 1 } else { 256 };
         let nodes = Probe::mean_nodes(Position::new(&board.allowed()).settled(), probes);
-        let plan = SubtreePlan::new(board, symmetry, depth);
-        Self { plan, seconds: SECONDS_PER_NODE * nodes / saving }
+        let plan = SubtreePlan::new(board, symmetry, depth, Order::TopDown);
+        Self { plan, seconds: SECONDS_PER_NODE * nodes / saving, handover: board.size() }
+    }
+
+    /// For a board that plan 3 has tightened.
+    pub fn tight(board: &Board, depth: usize) -> Self {
+        let Effort { handover, nanoseconds } =
+            Effort::of(Position::new(&board.allowed()).settled());
+        let plan = SubtreePlan::new(board, Symmetry::None, depth, Order::Tightest);
+        Self { plan, seconds: 1e-9 * nanoseconds, handover }
+    }
+
+    /// What is left to fill below a unit, if anything is.
+    pub fn position_of(&self, unit: u64) -> Option<Position> {
+        self.plan.split.root_of(unit).map(|root| root.rest)
+    }
+
+    /// Fills the tightest lines until it can hand over to the vector `search`.
+    fn descend(
+        &self,
+        position: Position,
+        cancel: &Cancel,
+        search: &impl Fn(&Position) -> Stoppable<u64>,
+    ) -> Stoppable<u64> {
+        if bits::len(position.rows) <= self.handover {
+            return if position.rows == 0 { Ok(1) } else { search(&position) };
+        }
+        cancel.check()?;
+        let line = position.next_line(Order::Tightest).unwrap_or_default();
+        position.children(line).map(|child| self.descend(child, cancel, search)).sum()
     }
 
     /// The plan's branches. A lone one is split further, so that workers can share it.
@@ -55,7 +91,9 @@ impl Backtracker {
         let [Branch { position, weight }] = branches[..] else { return branches };
         let more_rows = bits::len(position.rows).saturating_sub(BRANCH_ROWS).min(3);
         let branch = |opening: Opening| Branch { position: opening.rest, weight };
-        Openings::new(position, more_rows, cancel).map(branch).collect()
+        let order =
+            if bits::len(position.rows) > self.handover { Order::Tightest } else { Order::TopDown };
+        Openings::in_order(position, order, more_rows, cancel).map(branch).collect()
     }
 
     fn count_subtree(
@@ -65,8 +103,10 @@ impl Backtracker {
         search: &(impl Fn(&Position) -> Stoppable<u64> + Sync),
     ) -> Stoppable<u128> {
         let branches = self.branches(root, crew.cancel);
-        let weighted =
-            |branch: &Branch| Ok(u128::from(search(&branch.position)?) * u128::from(branch.weight));
+        let weighted = |branch: &Branch| {
+            Ok(u128::from(self.descend(branch.position, crew.cancel, search)?)
+                * u128::from(branch.weight))
+        };
         let subtotal = crew.share(&branches, weighted)?.into_iter().sum();
         // A cancelled walk may have left branches out.
         crew.cancel.check().map(|()| subtotal)
@@ -115,12 +155,22 @@ impl Driver for Backtracker {
         if branches.is_empty() {
             return Ok(cancel.check().map(|()| 0.0)?);
         }
-        let (mut search, mut seconds, paths) = (Counting::default(), 0.0, 16);
+        let search = RefCell::new(Counting::default());
+        let paths = 16;
+        let mut seconds = 0.0;
         for _ in 0..paths {
-            let probe = Probe::new(pick(&branches, random).position, BRANCH_ROWS + 2, random);
+            let top = pick(&branches, random).position;
+            let tight =
+                Probe::in_order(top, Order::Tightest, self.handover.max(BRANCH_ROWS + 2), random);
+            let mut probe = Probe::new(tight.end, BRANCH_ROWS + 2, random);
+            probe.breadth *= tight.breadth;
+            seconds += SECONDS_PER_TIGHT_NODE * (tight.nodes - 1.0);
             let start = Instant::now();
             if probe.breadth > 0.0 {
-                search.count(setup.vectors, &probe.end, cancel)?;
+                let search = |position: &Position| {
+                    search.borrow_mut().count(setup.vectors, position, cancel)
+                };
+                self.descend(probe.end, cancel, &search)?;
             }
             seconds += probe.breadth * start.elapsed().as_secs_f64();
         }

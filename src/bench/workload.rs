@@ -58,7 +58,7 @@ impl Workload {
             Self::Scalar => {
                 return Ok(nodes(std::hint::black_box(bits::first(self.size())), 0, 0, 0).into());
             }
-            Self::Vector => Scheme::Backtrack { depth: 1 },
+            Self::Vector => Scheme::Backtrack { version: 1, depth: 1 },
             Self::Checkerboard => Scheme::Checkerboard { version: 1 },
         };
         let driver =

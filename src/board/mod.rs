@@ -76,6 +76,14 @@ impl Board {
         Ok(self)
     }
 
+    /// A board with every other square blocked.
+    pub(crate) fn allowing(allowed: &[u32]) -> Self {
+        let size = allowed.len();
+        let blocked =
+            std::array::from_fn(|row| allowed.get(row).map_or(0, |open| bits::first(size) & !open));
+        Self { size, queens: [0; Self::MAX_SIZE], blocked }
+    }
+
     fn bit_unless_in(&self, taken: &[u32], square: Square) -> Result<u32, Error> {
         if square.row >= self.size || square.column >= self.size {
             Err(Error::OffBoard { square, size: self.size })
@@ -105,7 +113,10 @@ impl Board {
     pub(crate) fn summary(&self) -> String {
         let (size, queens, blocked) = (self.size, self.queens().count(), self.blocked().count());
         let plural = if queens == 1 { "" } else { "s" };
-        format!("{size}×{size}, {queens} queen{plural}, {blocked} blocked")
+        match self.is_empty() {
+            true => format!("{size}×{size}, empty"),
+            false => format!("{size}×{size}, {queens} queen{plural}, {blocked} blocked"),
+        }
     }
 
     /// For each row, the squares where its queen may stand. This is all that an engine sees.

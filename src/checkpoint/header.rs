@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::find::Found;
 use super::format::{self, JobRecord};
 use super::{Pieces, Problem, Shard};
-use crate::count::{Job, JobOptions, Scheme};
+use crate::count::{Job, JobOptions};
 use crate::{Board, Engine, Error, Square, Symmetry};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,7 +65,7 @@ impl Header {
     }
 
     pub(super) fn to_record(&self) -> JobRecord {
-        let Job { board, symmetry, scheme } = &self.job;
+        let Job { board, symmetry, .. } = &self.job;
         JobRecord {
             n: board.size(),
             queens: pairs(board.queens()),
@@ -73,10 +73,7 @@ impl Header {
             symmetry: symmetry.to_string(),
             plan: self.job.engine().to_string(),
             plan_version: self.job.plan_version(),
-            split_depth: match *scheme {
-                Scheme::Backtrack { depth } => Some(depth),
-                Scheme::Checkerboard { .. } => None,
-            },
+            split_depth: self.job.split_depth(),
             units: self.pieces.units,
             units_per_piece: self.pieces.length,
             shard: [self.shard.index, self.shard.count],

@@ -148,7 +148,8 @@ impl LongCount {
             let may_follow = self.shard != Shard::WHOLE && options.plan.is_none();
             let sibling = may_follow
                 .then(|| Header::find_sibling(folder_of(&self.path), &job, self.shard.count));
-            return Ok(sibling.flatten().map_or(job, |sibling| sibling.job));
+            let sibling = sibling.flatten().filter(|sibling| sibling.job.grants(options));
+            return Ok(sibling.map_or(job, |sibling| sibling.job));
         }
         let Some(neighbour) = Header::find_in(&self.path, &self.board) else { return Ok(job) };
         let folder = self.path.clone();

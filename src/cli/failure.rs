@@ -12,7 +12,7 @@ use crate::error::Bytes;
 
 pub(super) type Outcome<T = ()> = Result<T, Failure>;
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Failure {
     /// The reader of the output has gone, which is no error.
     ClosedPipe,

@@ -1,16 +1,20 @@
 //! Reading placements from a file or standard input, whatever its encoding and line endings.
 
+use std::cell::OnceCell;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
+use console::strip_ansi_codes as uncoloured;
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::failure::{Failure, Outcome};
 use super::voice::Voice;
 use crate::ParseError;
-use crate::notation::{Placement, Purpose, Reader, Skipped};
+use crate::notation::{Placement, Purpose, Reader, Reading};
+
+const MAX_LINE: usize = 200 << 20;
 
 /// A file, or standard input if its path is `-`.
 #[derive(Clone, Copy)]
@@ -49,7 +53,7 @@ impl Input<'_> {
     }
 
     /// Says what was not read, since a board that is badly mistyped looks like a remark.
-    fn note_skipped(self, Skipped { first_line, lines }: Skipped, voice: Voice) {
+    fn note_skipped(self, (first_line, lines): (usize, usize), voice: Voice) {
         let more = if lines > 1 { format!(" and {} more", lines - 1) } else { String::new() };
         voice.note(format_args!("note: {}: skipped line {first_line}{more} as text", self.name()));
     }
@@ -57,11 +61,24 @@ impl Input<'_> {
     /// Hands over each placement as soon as it is read.
     pub fn read(
         self,
-        purpose: Purpose,
+        (purpose, reading): (Purpose, Option<Reading>),
         voice: Voice,
         mut accept: impl FnMut(Placement) -> Outcome,
     ) -> Outcome {
-        let (mut source, mut reader) = (self.decoded()?, Reader::new(purpose));
+        let mut source = self.decoded()?;
+        let refusal = OnceCell::new();
+        let mut pass_on = |placement| {
+            if refusal.get().is_none()
+                && let Err(failure) = accept(placement)
+            {
+                refusal.get_or_init(|| failure);
+            }
+        };
+        let judge = |read: Result<(), ParseError>| match refusal.get() {
+            Some(failure) => Err(Failure::clone(failure)),
+            None => read.map_err(|error| self.misread(error)),
+        };
+        let mut reader = Reader::new(purpose, reading, &mut pass_on);
         let (mut line, mut follows_return) = (Vec::new(), false);
         loop {
             let chunk = source.fill_buf().map_err(|error| self.failed(error))?;
@@ -73,11 +90,11 @@ impl Input<'_> {
 
             if ending == Some(0) {
                 return Err(self.misread(
-                    reader.refuse_next_line("this is not text; save it as plain text or CSV"),
+                    reader.next_line().error("this is not text; save it as plain text or CSV"),
                 ));
-            } else if line.len() > Reader::MAX_BYTES {
+            } else if line.len() > MAX_LINE {
                 return Err(self.misread(
-                    reader.refuse_next_line("this line is longer than the limit of 200 MB"),
+                    reader.next_line().error("this line is longer than the limit of 200 MB"),
                 ));
             } else if ending.is_none() && !is_last {
                 continue;
@@ -87,16 +104,13 @@ impl Input<'_> {
                 // What is not UTF-8 is most likely from an old Windows editor.
                 let text = str::from_utf8(&line)
                     .map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(&line).0, Into::into);
-                reader
-                    .read(&text)
-                    .map_err(|error| self.misread(error))?
-                    .try_for_each(&mut accept)?;
+                judge(reader.read(&uncoloured(&text)))?;
             }
             if is_last {
                 let skipped = reader.skipped;
-                let last = reader.finish().map_err(|error| self.misread(error))?;
+                judge(reader.finish())?;
                 skipped.inspect(|&skipped| self.note_skipped(skipped, voice));
-                return last.into_iter().try_for_each(accept);
+                return Ok(());
             }
             follows_return = ending == Some(b'\r');
             line.clear();

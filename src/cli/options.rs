@@ -9,7 +9,7 @@ use super::input::Input;
 use super::launcher::Environment;
 use super::values::{self, one_of};
 use super::voice::Voice;
-use crate::notation::{Format, Notation, Placement, Purpose};
+use crate::notation::{Format, Notation, Placement, Purpose, Reading};
 use crate::simd::Vectors;
 use crate::{Board, Counter, Engine, Fault, Kernel, Symmetry, memory};
 
@@ -140,6 +140,15 @@ pub(super) struct Givens {
     /// A board to start from, in any text format; * or # blocks a square. N may then be left out
     #[arg(long, value_name = "FILE")]
     board: Option<PathBuf>,
+    /// The notation of that file, where it could be read in two ways
+    #[arg(
+        long,
+        value_name = "FORMAT",
+        requires = "board",
+        ignore_case = true,
+        hide_short_help = true
+    )]
+    board_format: Option<Reading>,
 }
 
 impl Givens {
@@ -149,7 +158,7 @@ impl Givens {
 
     pub fn board(&self, size: Option<usize>, voice: Voice) -> Outcome<Board> {
         let board = match (&self.board, size) {
-            (Some(path), _) => read_board(Input(path), size, voice)?,
+            (Some(path), _) => read_board(Input(path), size, self.board_format, voice)?,
             (None, Some(size)) => Board::new(size)?,
             (None, None) => {
                 return Err(Failure::usage(
@@ -170,9 +179,14 @@ impl Givens {
     }
 }
 
-fn read_board(input: Input, size: Option<usize>, voice: Voice) -> Outcome<Board> {
+fn read_board(
+    input: Input,
+    size: Option<usize>,
+    reading: Option<Reading>,
+    voice: Voice,
+) -> Outcome<Board> {
     let mut all = Vec::new();
-    input.read(Purpose::Board { size }, voice, |placement| {
+    input.read((Purpose::Board { size }, reading), voice, |placement| {
         all.push(placement);
         Placement::only(&all).map(drop).map_err(|error| input.misread(error))
     })?;

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use super::failure::{Failure, Outcome, refuse_any};
 use super::input::Input;
 use super::output::Output;
-use super::table::{Table, printable};
+use super::table::Table;
 use super::values::plural;
 use crate::bench::{Comparison, Report};
+use crate::error::printable;
 
 /// Far more than any result file holds.
 const MAX_BYTES: u64 = 64 << 20;

@@ -1,5 +1,7 @@
 //! Rows of text, laid out for a terminal, a spreadsheet or Markdown.
 
+use crate::error::printable;
+
 /// The first row is the heading. Whatever a cell holds, it stays one cell of plain text.
 pub(super) struct Table(pub Vec<Vec<String>>);
 
@@ -70,18 +72,6 @@ impl Table {
                 .join(separator)
         })
     }
-}
-
-/// Spells out control characters, which a terminal would obey.
-pub(super) fn printable(text: &str) -> String {
-    let spelled = |character: char| {
-        if character.is_control() {
-            character.escape_default().to_string()
-        } else {
-            character.into()
-        }
-    };
-    text.chars().map(spelled).collect()
 }
 
 #[cfg(test)]

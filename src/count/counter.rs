@@ -72,7 +72,8 @@ impl Counter {
 
     /// Chooses the version of the engine's plan. By default: the fastest for the board.
     ///
-    /// Every engine has a plan 1. Plan 2 is the checkerboard engine's, for empty boards from n = 4.
+    /// Every engine has a plan 1, and a plan 3 for partial boards. Plan 2 is the checkerboard engine's,
+    /// for empty boards from n = 4.
     ///
     /// ```
     /// # use queens::{Board, Counter};
@@ -157,7 +158,7 @@ impl Counter {
             let reason = "each column is a partial board, which plan 2 cannot count; use plan 1";
             return Err(Error::InvalidOption(reason.into()));
         }
-        let whole = Job::new(board, self.options)?.by_plan_1();
+        let whole = Job::new(board, self.options)?.for_partial_boards();
         let size = board.size();
         if size == 0 {
             return Ok(self.count(board)?.with(Vec::new()));

@@ -8,6 +8,7 @@ use crate::backtrack::Backtracker;
 use crate::checkerboard::{KeyDriver, TermDriver};
 use crate::plan::auto;
 use crate::plan::checkerboard_2::TermPlan;
+use crate::plan::partial_3::Tight;
 use crate::run::Driver;
 use crate::{Board, Error, Symmetry, published};
 
@@ -27,8 +28,8 @@ pub enum Engine {
 impl Engine {
     pub(crate) const ALL: [Self; 3] = [Self::Auto, Self::Backtrack, Self::Checkerboard];
 
-    pub(crate) fn plan_versions(self) -> RangeInclusive<u32> {
-        if self == Self::Backtrack { 1..=1 } else { 1..=2 }
+    pub(crate) fn plan_versions(self) -> &'static [u32] {
+        if self == Self::Backtrack { &[1, 3] } else { &[1, 2, 3] }
     }
 }
 
@@ -60,7 +61,7 @@ pub(crate) struct Job {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Scheme {
-    Backtrack { depth: usize },
+    Backtrack { version: u32, depth: usize },
     Checkerboard { version: u32 },
 }
 
@@ -91,12 +92,24 @@ impl Job {
             (Engine::Auto, Some(2)) => Engine::Checkerboard,
             (engine, Some(version)) if !engine.plan_versions().contains(&version) => {
                 return refuse(&format!(
-                    "there is no such plan as {version}; the backtracker has plan 1, \
-                     and the checkerboard engine plans 1 and 2"
+                    "there is no such plan as {version}; either engine has plan 1, and plan 3 for \
+                     partial boards, and the checkerboard engine has plan 2 for empty ones"
                 ));
             }
             (engine, _) => engine,
         };
+        if options.plan == Some(3) && board.is_empty() {
+            return refuse("there is no such plan as 3 for an empty board; it takes plan 1 or 2");
+        }
+        let plan = options.plan.or((!board.is_empty()).then_some(3));
+        let tight = (plan == Some(3)).then(|| Tight::new(board).board);
+        let prefers_checkerboard = || {
+            tight
+                .as_ref()
+                .map_or_else(|| auto::prefers_checkerboard(board), auto::prefers_tight_checkerboard)
+        };
+        let usual_depth =
+            || tight.as_ref().map_or(auto::split_depth(board.size()), auto::tight_split_depth);
         let scheme = match (engine, options.depth, symmetry) {
             (_, Some(depth), _) if !Self::DEPTHS.contains(&depth) => {
                 return refuse("the split depth must be from 1 to 8");
@@ -107,14 +120,13 @@ impl Job {
             (Engine::Checkerboard, _, Symmetry::Mirror) => {
                 return refuse("the checkerboard engine has no mirror symmetry; use full or none");
             }
-            (Engine::Checkerboard, ..) => Self::checkerboard(board, symmetry, options.plan)?,
-            (Engine::Auto, None, Symmetry::Full | Symmetry::None)
-                if auto::prefers_checkerboard(board) =>
-            {
-                Self::checkerboard(board, symmetry, options.plan)?
+            (Engine::Checkerboard, ..) => Self::checkerboard(board, symmetry, plan)?,
+            (Engine::Auto, None, Symmetry::Full | Symmetry::None) if prefers_checkerboard() => {
+                Self::checkerboard(board, symmetry, plan)?
             }
             _ => Scheme::Backtrack {
-                depth: options.depth.unwrap_or(auto::split_depth(board.size())),
+                version: plan.unwrap_or(1),
+                depth: options.depth.unwrap_or_else(usual_depth),
             },
         };
         Ok(Self { board: board.clone(), symmetry, scheme })
@@ -124,7 +136,7 @@ impl Job {
         let version = plan.unwrap_or(auto::checkerboard_version(board.size(), symmetry));
         if version == 2 {
             if !board.is_empty() {
-                return refuse("plan 2 needs an empty board; a partial one takes plan 1");
+                return refuse("plan 2 needs an empty board; a partial one takes plan 3 or 1");
             }
             if symmetry != Symmetry::Full {
                 return refuse("plan 2 always uses the full symmetry; plan 1 can do without");
@@ -145,29 +157,32 @@ impl Job {
     pub fn grants(&self, options: JobOptions) -> bool {
         (options.engine == Engine::Auto || options.engine == self.engine())
             && options.symmetry.is_none_or(|symmetry| symmetry == self.symmetry)
-            && options.depth.is_none_or(|depth| self.scheme == Scheme::Backtrack { depth })
+            && options.depth.is_none_or(|depth| self.split_depth() == Some(depth))
             && options.plan.is_none_or(|version| version == self.plan_version())
     }
 
     pub fn plan_version(&self) -> u32 {
-        match self.scheme {
-            Scheme::Backtrack { .. } => 1,
-            Scheme::Checkerboard { version } => version,
-        }
+        let (Scheme::Backtrack { version, .. } | Scheme::Checkerboard { version }) = self.scheme;
+        version
     }
 
-    /// The same job by the plan that also takes partial boards.
-    pub fn by_plan_1(mut self) -> Self {
-        if let Scheme::Checkerboard { version } = &mut self.scheme {
+    pub fn split_depth(&self) -> Option<usize> {
+        if let Scheme::Backtrack { depth, .. } = self.scheme { Some(depth) } else { None }
+    }
+
+    /// The same job by a plan that still applies once a queen is placed.
+    pub fn for_partial_boards(mut self) -> Self {
+        if let Scheme::Checkerboard { version: version @ 2 } = &mut self.scheme {
             *version = 1;
         }
         self
     }
 
+    /// Plans choose their own engines and depths.
     pub fn differs_only_in_plan(&self, other: &Self) -> bool {
         self.board == other.board
             && self.symmetry == other.symmetry
-            && self.engine() == other.engine()
+            && (self.engine() == other.engine() || !self.board.is_empty())
             && self.plan_version() != other.plan_version()
     }
 
@@ -180,7 +195,13 @@ impl Job {
 
     pub fn driver(&self) -> Box<dyn Driver> {
         match self.scheme {
-            Scheme::Backtrack { depth } => {
+            Scheme::Backtrack { version: 3, depth } => {
+                Box::new(Backtracker::tight(&Tight::new(&self.board).board, depth))
+            }
+            Scheme::Checkerboard { version: 3 } => {
+                Box::new(KeyDriver::new(&Tight::new(&self.board).board, Symmetry::None))
+            }
+            Scheme::Backtrack { depth, .. } => {
                 Box::new(Backtracker::new(&self.board, self.symmetry, depth))
             }
             Scheme::Checkerboard { version: 1 } => {
@@ -204,7 +225,10 @@ impl fmt::Display for Job {
             false => write!(f, "{}, ", self.board.summary())?,
         }
         match self.scheme {
-            Scheme::Backtrack { depth } => write!(f, "backtrack at depth {depth}"),
+            Scheme::Backtrack { version: 1, depth } => write!(f, "backtrack at depth {depth}"),
+            Scheme::Backtrack { version, depth } => {
+                write!(f, "backtrack plan {version} at depth {depth}")
+            }
             Scheme::Checkerboard { version: 1 } => write!(f, "checkerboard"),
             Scheme::Checkerboard { version } => write!(f, "checkerboard plan {version}"),
         }

@@ -2,6 +2,7 @@
 
 mod audit;
 mod classes;
+mod complete;
 mod counter;
 mod estimate;
 mod job;

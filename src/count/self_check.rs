@@ -25,7 +25,7 @@ fn check(
     let mut trials = Vec::new();
     // Between them, the totals use all the vector code of the job's engine.
     let scheme = match scheme {
-        Scheme::Backtrack { .. } => Scheme::Backtrack { depth: 1 },
+        Scheme::Backtrack { .. } => Scheme::Backtrack { version: 1, depth: 1 },
         Scheme::Checkerboard { .. } => {
             trials.push((
                 oracle(&board.allowed()),
@@ -61,7 +61,9 @@ mod tests {
 
     #[test]
     fn passes_a_sound_kernel_and_fails_a_disagreement() {
-        for scheme in [Scheme::Checkerboard { version: 2 }, Scheme::Backtrack { depth: 8 }] {
+        for scheme in
+            [Scheme::Checkerboard { version: 2 }, Scheme::Backtrack { version: 1, depth: 8 }]
+        {
             let check = |oracle| check(scheme, Vectors::widest(), &Cancel::new(), oracle);
             assert_eq!(check(reference::count), Ok(()));
             assert!(matches!(

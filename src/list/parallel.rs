@@ -3,10 +3,10 @@
 use std::convert::Infallible;
 use std::ops::ControlFlow;
 
-use super::subtrees::{Found, Run, Subtrees};
+use super::subtrees::{Found, Run, Subtrees, start_of};
 use crate::cancel::{Cancel, Stoppable};
 use crate::run::{Crew, PerWorker};
-use crate::search::{Listing, Openings, Position};
+use crate::search::{Listing, Openings};
 use crate::simd::Vectors;
 use crate::{Board, Error, Progress, Solution, published};
 
@@ -122,7 +122,7 @@ struct Milestones(Vec<Vec<u8>>);
 impl Milestones {
     fn new(board: &Board) -> Self {
         let rows = if board.size() < 18 { 2 } else { 3 };
-        let openings = Openings::new(Position::new(&board.allowed()), rows, &Cancel::new());
+        let openings = Openings::new(start_of(board), rows, &Cancel::new());
         Self(openings.map(|opening| opening.columns().to_vec()).collect())
     }
 

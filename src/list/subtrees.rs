@@ -1,7 +1,8 @@
 //! Runs of neighbouring subtrees, and the solutions in them.
 
 use crate::cancel::{Cancel, Stoppable};
-use crate::search::{Listing, Opening, Openings, Position, Seed};
+use crate::plan::partial_3::tighten;
+use crate::search::{Attempt, Listing, Opening, Openings, Position, Seed};
 use crate::simd::Vectors;
 use crate::{Board, Solution, bits};
 
@@ -19,11 +20,24 @@ pub(super) struct Subtrees {
 
 impl Subtrees {
     pub fn new(board: &Board, cancel: &Cancel) -> Self {
-        let (start, size) = (Position::new(&board.allowed()), board.size());
+        let size = board.size();
+        let start = start_of(board);
         let openings = Openings::new(start, size.saturating_sub(ROWS_BELOW).max(2), cancel);
         // The more queens stand above a subtree, the smaller it is.
         let run_length = 1 << (2 * size.saturating_sub(13)).min(8);
         Self { start, openings, run_length }
+    }
+}
+
+/// The board, less the squares that plainly hold no queen; with none, if it plainly has no solution.
+pub(super) fn start_of(board: &Board) -> Position {
+    if board.is_empty() {
+        return Position::new(&board.allowed());
+    }
+    let start = Position::new(&tighten(board.allowed()));
+    match Attempt::new(start, 0) {
+        Attempt::Impossible => Position::new(&vec![0; board.size()]),
+        _ => start,
     }
 }
 

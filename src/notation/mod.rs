@@ -7,9 +7,9 @@ mod svg;
 mod write;
 
 pub use read::ParseError;
-pub(crate) use read::{Placement, Purpose, Reader, Skipped, algebraic_square};
+pub(crate) use read::{Placement, Purpose, Reader, Reading, algebraic_square};
 #[cfg(feature = "cli")]
-pub(crate) use svg::sheet;
+pub(crate) use svg::{Selection, sheet};
 #[cfg(feature = "cli")]
 pub(crate) use write::{Format, Notation};
 

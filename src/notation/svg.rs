@@ -13,14 +13,36 @@ const MARGIN: f64 = 40.0;
 const GAP: f64 = 18.0;
 const CAPTION: f64 = 16.0;
 
+/// Which of a board's solutions a sheet shows.
+#[derive(Clone, Copy)]
+pub(crate) enum Selection {
+    Any,
+    Listed { is_all: bool, is_unique: bool },
+}
+
+fn title(size: usize, board: Option<&Board>, count: usize, selection: Selection) -> String {
+    let plural = if count == 1 { "" } else { "s" };
+    let of = if board.is_some_and(|board| !board.is_empty()) { " of a partial board" } else { "" };
+    let Selection::Listed { is_all, is_unique } = selection else {
+        return format!("{size} queens: an example solution{of}");
+    };
+    let first = if is_all { "" } else { "the first " };
+    let unique = if is_unique { ", up to rotation and reflection" } else { "" };
+    format!("{size} queens: {first}{count} solution{plural}{of}{unique}")
+}
+
 /// Draws the solutions, numbered, with any blocked squares of `board` crossed out.
-pub(crate) fn sheet(size: usize, board: Option<&Board>, solutions: &[Solution]) -> String {
+pub(crate) fn sheet(
+    size: usize,
+    board: Option<&Board>,
+    solutions: &[Solution],
+    selection: Selection,
+) -> String {
     let across = (64 / size.max(8)).min(solutions.len().isqrt() + 1).min(solutions.len()).max(1);
     let side = (PAGE - 2.0 * MARGIN + GAP) / across as f64 - GAP;
     let (step_x, step_y) = (side + GAP, side + CAPTION + GAP);
     let height = (2.0 * MARGIN + CAPTION + step_y * solutions.len().div_ceil(across) as f64).ceil();
-    let plural = if solutions.len() == 1 { "" } else { "s" };
-    let title = format!("{size} queens: {} solution{plural}", solutions.len());
+    let title = title(size, board, solutions.len(), selection);
     let blocked = board.into_iter().flat_map(Board::blocked);
     let crosses: String =
         blocked.map(|at| format!("M{}.2 {}.2l.6 .6m0-.6l-.6 .6", at.column, at.row)).collect();

@@ -4,8 +4,9 @@
 //! fixed as the plans. They use only floating-point operations that round alike everywhere.
 
 use super::checkerboard_1;
-use crate::search::{Position, Probe};
-use crate::{Board, Symmetry};
+use super::partial_3::Effort;
+use crate::search::{Openings, Order, Position, Probe};
+use crate::{Board, Cancel, Symmetry};
 
 /// Two rows, or more where a subtree would otherwise take minutes.
 pub(crate) fn split_depth(size: usize) -> usize {
@@ -14,6 +15,16 @@ pub(crate) fn split_depth(size: usize) -> usize {
         21 => 3,
         _ => (size - 19).min(8),
     }
+}
+
+/// For plan 3. Tight lines have few squares, so a large board takes more of them to be cut finely.
+pub(crate) fn tight_split_depth(tight: &Board) -> usize {
+    let start = Position::new(&tight.allowed()).settled();
+    let is_fine = |&depth: &usize| {
+        let mut openings = Openings::in_order(start, Order::Tightest, depth, &Cancel::new());
+        tight.size() < 17 || openings.nth(100).is_some()
+    };
+    (split_depth(tight.size())..8).find(is_fine).unwrap_or(8)
 }
 
 /// Plan 2 makes fewer counts, but on a small board its lists are too short to repay that.
@@ -27,10 +38,17 @@ pub(crate) fn prefers_checkerboard(board: &Board) -> bool {
     if board.is_empty() {
         return board.size() >= 10;
     }
-    let allowed = board.allowed();
-    let nodes = Probe::mean_nodes(Position::new(&allowed).settled(), 512);
+    beats(board, Probe::mean_nodes(Position::new(&board.allowed()).settled(), 512))
+}
+
+/// The same, for plan 3. A node above is about a nanosecond.
+pub(crate) fn prefers_tight_checkerboard(tight: &Board) -> bool {
+    beats(tight, Effort::of(Position::new(&tight.allowed()).settled()).nanoseconds)
+}
+
+fn beats(board: &Board, nodes: f64) -> bool {
     nodes > 2e6 && {
-        let (row_sets, keys) = checkerboard_1::extent(&allowed);
+        let (row_sets, keys) = checkerboard_1::extent(&board.allowed());
         nodes > 5000.0 * row_sets as f64 + 2.0 * keys as f64
     }
 }

@@ -8,6 +8,7 @@ pub(crate) mod auto;
 pub(crate) mod backtrack_1;
 pub(crate) mod checkerboard_1;
 pub(crate) mod checkerboard_2;
+pub(crate) mod partial_3;
 mod pieces;
 mod units;
 

@@ -3,12 +3,16 @@
 //! A [`Position`] is what is left to fill. [`Openings`] walks through its first rows one
 //! placement at a time; [`Counting`] and [`Listing`] search all the rest on vectors.
 
+mod attempt;
 mod batches;
+mod line;
 mod openings;
 mod position;
 mod probe;
 
+pub(crate) use attempt::Attempt;
 pub(crate) use batches::{Counting, Listing, Seed};
+pub(crate) use line::{Line, Order};
 pub(crate) use openings::{Opening, Openings};
 pub(crate) use position::Position;
 pub(crate) use probe::{Probe, pick};

@@ -1,8 +1,8 @@
-//! The placements of a position's first rows, in lexicographic order.
+//! The placements of a position's first lines, in lexicographic order.
 
-use super::Position;
+use super::{Line, Order, Position};
+use crate::bits;
 use crate::cancel::Cancel;
-use crate::{Square, bits};
 
 /// A placement of the first rows: the root of one subtree.
 #[derive(Clone, Copy, Debug)]
@@ -14,7 +14,7 @@ pub(crate) struct Opening {
 }
 
 impl Opening {
-    /// The column of each queen placed, from the top.
+    /// Each queen's place along her line: from the top down, her column.
     pub fn columns(&self) -> &[u8] {
         &self.columns[..self.depth]
     }
@@ -26,15 +26,20 @@ impl Opening {
 #[derive(Debug)]
 pub(crate) struct Openings {
     depth: usize,
-    /// The openings on the way down, each with the columns it has yet to try.
-    path: Vec<(Opening, u32)>,
+    order: Order,
+    /// The openings on the way down, each with the squares it has yet to try.
+    path: Vec<(Opening, Line)>,
     cancel: Cancel,
 }
 
 impl Openings {
     pub fn new(start: Position, depth: usize, cancel: &Cancel) -> Self {
+        Self::in_order(start, Order::TopDown, depth, cancel)
+    }
+
+    pub fn in_order(start: Position, order: Order, depth: usize, cancel: &Cancel) -> Self {
         let depth = depth.min(bits::len(start.rows));
-        let mut openings = Self { depth, path: Vec::new(), cancel: cancel.clone() };
+        let mut openings = Self { depth, order, path: Vec::new(), cancel: cancel.clone() };
         openings.descend(Opening { columns: [0; 32], depth: 0, rest: start });
         openings
     }
@@ -42,7 +47,7 @@ impl Openings {
     /// Skips the openings that come before `columns`. Call it before the first `next`.
     pub fn starting_at(mut self, columns: &[u8]) -> Self {
         for (depth, &column) in columns.iter().enumerate() {
-            let Some((_, untried)) = self.path.get_mut(depth) else { break };
+            let Some((_, Line { open: untried, .. })) = self.path.get_mut(depth) else { break };
             *untried &= !bits::first(column.into());
             if bits::contains(*untried, column.into()) {
                 self.try_next_column();
@@ -53,16 +58,15 @@ impl Openings {
 
     fn descend(&mut self, opening: Opening) {
         if opening.rest.is_viable() {
-            let untried = opening.rest.next_row().map_or(0, |row| opening.rest.open(row));
-            self.path.push((opening, untried));
+            self.path.push((opening, opening.rest.next_line(self.order).unwrap_or_default()));
         }
     }
 
     fn try_next_column(&mut self) -> Option<()> {
-        let (parent, untried) = self.path.last_mut()?;
-        let column = bits::members(*untried).next()?;
-        *untried ^= 1 << column;
-        let rest = parent.rest.with(Square::new(parent.rest.next_row()?, column))?;
+        let (parent, line) = self.path.last_mut()?;
+        let column = bits::members(line.open).next()?;
+        line.open ^= 1 << column;
+        let rest = parent.rest.with(line.square(column))?;
         let mut child = Opening { rest, depth: parent.depth + 1, ..*parent };
         child.columns[parent.depth] = column as u8;
         self.descend(child);

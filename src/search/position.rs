@@ -23,6 +23,13 @@ impl Position {
         self.open[row] & self.columns
     }
 
+    /// For each row of a board, its queen or else its open squares.
+    pub fn allowed(&self, size: usize) -> Vec<u32> {
+        let in_row =
+            |row| if bits::contains(self.rows, row) { self.open(row) } else { self.open[row] };
+        (0..size).map(in_row).collect()
+    }
+
     /// The topmost row that still needs a queen.
     pub fn next_row(&self) -> Option<usize> {
         bits::members(self.rows).next()
@@ -35,6 +42,7 @@ impl Position {
         is_open.then(|| {
             self.rows ^= 1 << queen.row;
             self.columns ^= 1 << queen.column;
+            self.open[queen.row] = 1 << queen.column;
             for row in bits::members(self.rows) {
                 self.open[row] &= !queen.attacks_in(row);
             }

@@ -2,8 +2,8 @@
 
 use oorandom::Rand64;
 
-use super::Position;
-use crate::{Square, bits};
+use super::{Order, Position};
+use crate::bits;
 
 /// A random path down a search tree. What it meets, times its breadth, is an unbiased guess at
 /// what the whole tree holds.
@@ -19,15 +19,19 @@ pub(crate) struct Probe {
 impl Probe {
     /// Places random queens until only `rows_left` rows are empty.
     pub fn new(start: Position, rows_left: usize, random: &mut Rand64) -> Self {
+        Self::in_order(start, Order::TopDown, rows_left, random)
+    }
+
+    pub fn in_order(start: Position, order: Order, rows_left: usize, random: &mut Rand64) -> Self {
         let mut probe = Self { end: start, breadth: 1.0, nodes: 1.0 };
         while bits::len(probe.end.rows) > rows_left {
-            let Some(row) = probe.end.next_row().filter(|_| probe.end.is_viable()) else {
+            let Some(line) = probe.end.next_line(order).filter(|_| probe.end.is_viable()) else {
                 return Self { breadth: 0.0, ..probe };
             };
-            let open = probe.end.open(row);
+            let open = line.open;
             probe.end = bits::members(open)
                 .nth(random.rand_range(0..open.count_ones().into()) as usize)
-                .and_then(|column| probe.end.with(Square::new(row, column)))
+                .and_then(|place| probe.end.with(line.square(place)))
                 .expect("the square is open");
             probe.breadth *= f64::from(open.count_ones());
             probe.nodes += probe.breadth;

@@ -113,7 +113,7 @@ fn a_wrong_subtotal_is_exit_4_wherever_it_can_be_caught() {
         desk.fails(&format!("merge {name} {name}-good"), 4, "one of them is wrong");
         let status = desk.run(&format!("status {name} {name}-good"));
         let hosts = status.out.matches("counted on").count();
-        assert!(status.code == 4 && status.out.contains("100.00%") && hosts == 2, "{status:?}");
+        assert!(status.code == 4 && status.out.contains("100.00%") && hosts >= 2, "{status:?}");
     }
     desk.fails("merge empty", 4, "came to 14208, but the OEIS has 14200");
     desk.fails("12 --checkpoint empty", 4, "the OEIS has 14200");

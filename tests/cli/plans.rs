@@ -15,9 +15,13 @@ fn the_default_is_the_faster_plan_and_either_can_be_chosen() {
         );
     }
     assert_eq!(desk.ok("13 --plan 2 --unique"), "9233\n");
-    for (arguments, version) in
-        [("20", 2), ("20 --plan 1", 1), ("20 --symmetry none", 1), ("20 --block a1", 1)]
-    {
+    for (arguments, version) in [
+        ("20", 2),
+        ("20 --plan 1", 1),
+        ("20 --symmetry none", 1),
+        ("20 --block a1", 3),
+        ("20 --block a1 --plan 1", 1),
+    ] {
         desk.fails(&format!("{arguments} --checkpoint file --time-limit 1ms"), 3, "time limit");
         assert_eq!(desk.json("status file --json")["plan_version"], version, "{arguments}");
         std::fs::remove_file(desk.path("file")).unwrap();

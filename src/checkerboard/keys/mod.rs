@@ -18,11 +18,12 @@ use stage::{Assignment, Stage};
 use tactics::Profile;
 
 use super::BASE_BYTES;
+use crate::board::Colour;
 use crate::cancel::Cancel;
 use crate::plan::checkerboard_1::KeyPlan;
 use crate::plan::{Plan, UnitSet};
 use crate::run::{Crew, Driver, Setup};
-use crate::{Board, Error, Symmetry};
+use crate::{Board, Error, Symmetry, bits};
 
 pub(crate) struct KeyDriver {
     plan: KeyPlan,
@@ -38,6 +39,19 @@ impl KeyDriver {
         let lattices = Lattices::new(&board.allowed());
         let profiles = plan.tilings.iter().map(|tiling| Profile::new(&lattices, &tiling.class));
         Self { profiles: profiles.collect(), plan, lattices }
+    }
+
+    /// For each row, the squares that a unit's solutions may use: it fixes each even row's colour.
+    pub fn squares_of(&self, unit: u64, size: usize) -> Vec<u32> {
+        let todo = UnitSet::from(unit..unit + 1);
+        let tile = self.assignments(&todo).next().expect("the unit exists").tile;
+        let black = tile.class.even_rows[(unit - tile.units.start) as usize].of(Colour::Black);
+        let in_row = |row: usize| match (row % 2, bits::contains(black, row / 2)) {
+            (0, true) => 0x5555_5555,
+            (0, false) => 0xaaaa_aaaa,
+            _ => u32::MAX,
+        };
+        (0..size).map(in_row).collect()
     }
 
     /// The tiles that hold units of `todo`, in order.

@@ -16,7 +16,7 @@ fn plans_1_are_as_released() {
                 .map(|engine| (Board::new(size).unwrap(), options(engine, None))),
         );
         if size <= 24 {
-            jobs.push((partial, JobOptions::default()));
+            jobs.push((partial, options(Engine::Auto, None)));
             jobs.push((Board::new(size).unwrap(), options(Engine::Auto, Some(Symmetry::Mirror))));
         }
     }

@@ -10,9 +10,10 @@ use crate::bench::{self, Compared, Report, Row};
 use crate::cli::failure::{Failure, Outcome, refuse_any};
 use crate::cli::output::print;
 use crate::cli::results::{self, View};
-use crate::cli::table::{Table, printable};
+use crate::cli::table::Table;
 use crate::cli::values::show_rate;
 use crate::cli::voice::Voice;
+use crate::error::printable;
 
 /// Set saved benchmark results side by side, against the first
 #[derive(clap::Args)]

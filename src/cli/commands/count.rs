@@ -183,7 +183,7 @@ impl Args {
             }),
             false => counter.count(&job.board).map(|count| (count.solutions, None)),
         };
-        let job = if self.by_column { job.by_plan_1() } else { job };
+        let job = if self.by_column { job.for_partial_boards() } else { job };
         let (total, by_column) =
             stop.explain(counted, "nothing was saved (--checkpoint FILE would keep the work)")?;
         Ok(Answer { job, total, by_column })

@@ -12,7 +12,7 @@ use crate::cli::stop::Stop;
 use crate::cli::values::{self, plural};
 use crate::cli::voice::{ProgressMode, Voice};
 use crate::list::{self, Found};
-use crate::notation::{self, Format, Notation};
+use crate::notation::{self, Format, Notation, Selection};
 use crate::{Board, Progress};
 
 /// The boards on a sheet, unless `--limit` asks for more, and the most that it may ask for.
@@ -158,8 +158,9 @@ impl Listing<'_> {
                 "that is over {most} boards for one sheet; pass --limit {most} or less"
             )));
         }
+        let selection = Selection::Listed { is_all: tally.is_all, is_unique: self.args.unique };
         output
-            .write(notation::sheet(notation.size, Some(self.board), &all).as_bytes())
+            .write(notation::sheet(notation.size, Some(self.board), &all, selection).as_bytes())
             .map(|()| tally)
     }
 

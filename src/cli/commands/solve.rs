@@ -1,12 +1,12 @@
 //! `queens solve`.
 
-use crate::Solution;
 use crate::cli::failure::{Failure, Outcome};
-use crate::cli::options::{Givens, Presentation};
+use crate::cli::options::{Givens, Presentation, Threads};
 use crate::cli::output::Output;
 use crate::cli::values;
 use crate::cli::voice::Voice;
-use crate::notation::{self, Format};
+use crate::notation::{self, Format, Selection};
+use crate::{Counter, Solution};
 
 /// Print one solution, at once even for a huge board
 #[derive(clap::Args)]
@@ -22,6 +22,8 @@ pub struct Args {
     size: Option<usize>,
     #[command(flatten)]
     presentation: Presentation,
+    #[command(flatten)]
+    threads: Threads,
     /// Print nothing but the result and errors
     #[arg(short, long)]
     quiet: bool,
@@ -42,7 +44,9 @@ pub fn run(args: &Args) -> Outcome {
 
     board.iter().for_each(|board| voice.note(board.summary()));
     let solution = match &board {
-        Some(board) if !board.is_empty() => crate::solutions(board).next(),
+        Some(board) if !board.is_empty() => {
+            args.threads.install(|| Ok(Counter::new().complete(board)?))?
+        }
         _ => crate::solve(size)?,
     };
     let none = || {
@@ -54,7 +58,7 @@ pub fn run(args: &Args) -> Outcome {
 
     let mut text = notation.header();
     if notation.format == Format::Svg {
-        text.extend(notation::sheet(size, board.as_ref(), &[solution]).bytes());
+        text.extend(notation::sheet(size, board.as_ref(), &[solution], Selection::Any).bytes());
     } else {
         notation.write(&mut text, solution.columns());
         text.extend(notation.footer(false));

@@ -1,15 +1,32 @@
 //! Where and why text could not be read.
 
+use crate::error::printable;
+
 /// A place in a text, counted from 1.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Place {
     pub line: usize,
     pub column: usize,
 }
 
 impl Place {
-    pub fn error(self, reason: impl Into<String>) -> ParseError {
-        ParseError { place: self, reason: reason.into() }
+    /// The reason may quote the text, whose control characters a terminal would obey.
+    pub fn error(self, reason: impl AsRef<str>) -> ParseError {
+        ParseError { place: self, reason: printable(reason.as_ref()) }
+    }
+
+    pub(super) fn refuse<T>(self, reason: impl AsRef<str>) -> Parsed<T> {
+        Err(self.error(reason))
+    }
+
+    /// Refuses to choose between two readings.
+    pub(super) fn either<T>(self, one: &str, other: &str) -> Parsed<T> {
+        self.refuse(format!("this may be {one}, or {other}"))
+    }
+
+    pub(super) fn limit(self, rows: usize, most: usize) -> Parsed<()> {
+        let reason = || format!("too large: such a board can have at most {most} rows and columns");
+        if rows > most { self.refuse(reason()) } else { Ok(()) }
     }
 }
 

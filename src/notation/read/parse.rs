@@ -2,20 +2,14 @@
 
 use std::str::FromStr;
 
-use super::error::{ParseError, Parsed};
-use super::{Placement, Purpose, Reader};
+use super::{ParseError, Parsed, Placement, Purpose, Reader};
 use crate::{Board, Solution};
 
 impl Placement {
     /// The one placement among those read. A reader finds at least one, or fails.
     pub fn only(all: &[Self]) -> Parsed<&Self> {
-        match all.get(1) {
-            Some(second) => Err(second.place.error(
-                "a second board starts here, but only one can be used; \
-                     if both are lists of its queens, put them on one line",
-            )),
-            None => Ok(&all[0]),
-        }
+        let reason = "a second board starts here, but only one can be used";
+        all.get(1).map_or(Ok(&all[0]), |second| second.place.refuse(reason))
     }
 
     pub fn to_board(&self) -> Parsed<Board> {
@@ -26,12 +20,11 @@ impl Placement {
 }
 
 pub(super) fn read_all(text: &str, purpose: Purpose) -> Parsed<Vec<Placement>> {
-    let (mut reader, mut all) = (Reader::new(purpose), Vec::new());
-    for line in text.lines().flat_map(|line| line.split('\r')) {
-        all.extend(reader.read(line)?);
-    }
-    all.extend(reader.finish()?);
-    Ok(all)
+    let mut all = Vec::new();
+    let accept = &mut |placement| all.push(placement);
+    let mut reader = Reader::new(purpose, None, accept);
+    text.lines().flat_map(|line| line.split('\r')).try_for_each(|line| reader.read(line))?;
+    reader.finish().map(|()| all)
 }
 
 impl FromStr for Solution {
@@ -43,13 +36,9 @@ impl FromStr for Solution {
             return Ok(Self::found(&[]));
         }
         let all = read_all(text, Purpose::Check)?;
-        let placement = Placement::only(&all)?;
-        match placement.fault() {
-            Some(fault) => Err(placement.place.error(fault.to_string())),
-            None => Ok(Self::found(
-                &placement.queens.iter().map(|queen| queen.column as u32).collect::<Vec<_>>(),
-            )),
-        }
+        let one = Placement::only(&all)?;
+        let columns = Vec::from_iter(one.queens.iter().map(|queen| queen.column as u32));
+        one.fault().map_or(Ok(Self::found(&columns)), |fault| one.place.refuse(fault.to_string()))
     }
 }
 

@@ -1,131 +1,97 @@
-//! The first pass: evening out how a line was typed, and cutting it into words.
+//! Evening out how a line was typed, and cutting it into words.
 
 use std::borrow::Cow;
 
-use super::error::Place;
+use super::Place;
 
 /// Maps the look-alikes that editors and keyboards produce onto plain characters.
 pub(super) fn plain(line: &str) -> Cow<'_, str> {
     if line.is_ascii() && !line.contains('\u{1a}') {
         return line.into();
     }
-    let mut plain = String::with_capacity(line.len());
-    for character in line.chars() {
-        match character {
-            '…' => plain.push_str("..."),
-            '♛' | '♕' | '👑' => plain.push('Q'),
-            '‐'..='―' | '−' => plain.push('-'),
-            '·' | '•' | '⋅' | '∙' | '□' | '▢' | '⬜' => plain.push('.'),
-            '×' | '✗' | '✘' => plain.push('X'),
-            '│' | '┃' | '║' => plain.push('|'),
-            '\u{2500}'..='\u{257f}' => plain.push('='),
-            '‘'..='‟' => plain.push('"'),
-            '！'..='～' => plain.push((character as u32 - 0xfee0) as u8 as char),
-            // Byte-order marks, zero-width marks, variation selectors and the DOS end of file.
-            '\u{feff}'
-            | '\u{200b}'..='\u{200f}'
-            | '\u{2060}'
-            | '\u{fe0e}'
-            | '\u{fe0f}'
-            | '\u{1a}' => {}
-            _ if character.is_whitespace() && character != '\t' => plain.push(' '),
-            _ => plain.push(character),
-        }
-    }
-    plain.into()
+    let plain = |character: char| match character {
+        '♛' | '♕' | '👑' => Some('Q'),
+        '‐'..='―' | '−' => Some('-'),
+        '·' | '•' | '⋅' | '∙' | '□' | '▢' | '⬜' => Some('.'),
+        '×' | '✗' | '✘' => Some('X'),
+        '│' | '┃' | '║' => Some('|'),
+        '\u{2500}'..='\u{257f}' => Some('='),
+        '‘'..='‟' => Some('"'),
+        '！'..='～' => char::from_u32(character as u32 - 0xfee0),
+        // Byte-order and zero-width marks, variation selectors, and the DOS end of file.
+        '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' => None,
+        '\u{fe0e}' | '\u{fe0f}' | '\u{1a}' => None,
+        _ => Some(if character.is_whitespace() && character != '\t' { ' ' } else { character }),
+    };
+    line.replace('…', "...").chars().filter_map(plain).collect()
 }
 
-pub(super) fn is_opening(character: char) -> bool {
-    matches!(character, '[' | '(' | '{')
+/// A whole number, also as spreadsheets and NumPy write it. One too large to hold comes out huge.
+pub(super) fn integer(word: &str) -> Option<usize> {
+    if !word.is_empty() && word.bytes().all(|digit| digit.is_ascii_digit()) {
+        return Some(word.parse().unwrap_or(usize::MAX));
+    }
+    // Like "2.", "2.0" or "2.000e+00". A slip like "2e4" is no number, nor is the row ".1".
+    let is_float = word.starts_with(char::is_numeric) && word.contains(['.', '+']);
+    let number: f64 = is_float.then(|| word.parse().ok())??;
+    (number.fract() == 0.0).then_some(number as usize)
 }
 
-pub(super) fn is_closing(character: char) -> bool {
-    matches!(character, ']' | ')' | '}')
+/// A word or a bracket. It is kept small, since a placement may have millions.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Word {
+    pub text: ecow::EcoString,
+    line: usize,
+    column: u32,
+    /// What parts it from the last: a comma, semicolon, bar, colon or equals sign, or else a space.
+    pub mark: u8,
+    pub spaces: u8,
+    pub follows_empty_field: bool,
+    /// Like "q" in "q(1,3)", "q:" or "q =".
+    pub is_name: bool,
 }
 
-/// Separators between which an empty field means something.
-pub(super) fn is_delimiter(character: char) -> bool {
-    matches!(character, ',' | ';' | '\t' | '|')
+impl Word {
+    pub fn place(&self) -> Place {
+        Place { line: self.line, column: self.column as usize }
+    }
+
+    pub fn number(&self) -> Option<usize> {
+        integer(&self.text)
+    }
+
+    pub fn follows_label(&self) -> bool {
+        matches!(self.mark, b':' | b'=')
+    }
 }
 
-fn is_separator(character: char) -> bool {
-    character.is_ascii_whitespace()
-        || is_delimiter(character)
-        || is_opening(character)
-        || is_closing(character)
-        || matches!(character, '"' | '\'' | '`')
+pub(super) fn words(mut rest: &str, line: usize) -> impl Iterator<Item = Word> {
+    let separates =
+        |byte| matches!(byte, 9..=13 | b' '..=b'"' | b',' | b':'..=b'?' | b'|' | b'\'' | b'`');
+    let is_bracket = |byte| matches!(byte, b'(' | b')' | b'[' | b']' | b'{' | b'}');
+    let mut next_column = 1;
+    std::iter::from_fn(move || {
+        let (before, from) = rest.split_at(rest.bytes().position(|byte| !separates(byte))?);
+        let end = from.bytes().position(|byte| separates(byte) || is_bracket(byte));
+        let (text, after) = from.split_at(end.unwrap_or(from.len()).max(1));
+        // A full stop after a bracket is no square.
+        rest = after.strip_prefix('.').filter(|_| matches!(text, ")" | "]" | "}")).unwrap_or(after);
+        let column = (next_column + before.len()) as u32;
+        next_column = column as usize + from[..from.len() - rest.len()].chars().count();
+        let is_name = rest.starts_with(['(', '['])
+            || rest.trim_start_matches([' ', '"', '\'']).starts_with([':', '=']);
+        let mut word = Word { text: text.into(), line, column, is_name, ..Word::default() };
+        word.mark = before.bytes().rfind(|byte| b",;|:=".contains(byte)).unwrap_or(b' ');
+        word.spaces = before.bytes().map(|byte| if byte == b'\t' { 4 } else { 1 }).take(63).sum();
+        word.follows_empty_field = before.bytes().filter(|byte| b",;".contains(byte)).count() > 1;
+        Some(word)
+    })
 }
 
-/// The words of a line, without their places.
-pub(super) fn split(line: &str) -> impl Iterator<Item = &str> + Clone {
-    line.split(is_separator).filter(|word| !word.is_empty())
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Word<'a> {
-    pub text: &'a str,
-    pub place: Place,
-}
-
-/// The words of one line, or of one pair of brackets, which may span lines.
-#[derive(Debug, Default)]
-pub(super) struct Record {
-    text: String,
-    /// Where each word ends in `text`, and its line, counted from the first, and column.
-    words: Vec<[u32; 3]>,
-    first_line: usize,
-    is_in_word: bool,
-    commas_since_word: usize,
-    /// The first word that follows an empty field.
-    pub after_gap: Option<Place>,
-}
-
-impl Record {
-    pub fn push(&mut self, character: char, place: Place) {
-        if is_separator(character) {
-            self.is_in_word = false;
-            self.commas_since_word += usize::from(matches!(character, ',' | ';'));
-            return;
-        }
-        if !std::mem::replace(&mut self.is_in_word, true) {
-            if self.words.is_empty() {
-                self.first_line = place.line;
-            } else if self.commas_since_word > 1 {
-                self.after_gap.get_or_insert(place);
-            }
-            self.commas_since_word = 0;
-            self.words.push([0, (place.line - self.first_line) as u32, place.column as u32]);
-        }
-        self.text.push(character);
-        self.words.last_mut().expect("a word was begun")[0] = self.text.len() as u32;
-    }
-
-    pub fn len(&self) -> usize {
-        self.words.len()
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.text.len()
-    }
-
-    pub fn word(&self, index: usize) -> Word<'_> {
-        let start = index.checked_sub(1).map_or(0, |before| self.words[before][0]);
-        let [end, line, column] = self.words[index];
-        let place = Place { line: self.first_line + line as usize, column: column as usize };
-        Word { text: &self.text[start as usize..end as usize], place }
-    }
-
-    pub fn words(&self) -> impl DoubleEndedIterator<Item = Word<'_>> + ExactSizeIterator + Clone {
-        (0..self.len()).map(|index| self.word(index))
-    }
-
-    pub fn texts(&self) -> impl Iterator<Item = &str> {
-        self.words().map(|word| word.text)
-    }
-
-    pub fn clear(&mut self) {
-        self.text.clear();
-        self.words.clear();
-        (self.is_in_word, self.after_gap) = (false, None);
-    }
+/// A run's equal parts of four words or more, if wider spaces set them side by side.
+pub(super) fn side_by_side(run: &[Word]) -> std::slice::Chunks<'_, Word> {
+    let narrowest = run[1..].iter().map(|word| word.spaces).min().unwrap_or(0);
+    let parts = || run.chunk_by(|_, next| next.spaces - narrowest < 2).map(<[Word]>::len);
+    let length = parts().next().filter(|&first| first > 3 && parts().all(|other| other == first));
+    run.chunks(length.unwrap_or(run.len()))
 }

@@ -9,7 +9,7 @@ use frame::Frame;
 pub(crate) use split::{Split, Subtree};
 
 use super::{Plan, deal};
-use crate::search::{Opening, Position};
+use crate::search::{Opening, Order, Position};
 use crate::{Board, Square, Symmetry};
 
 pub(crate) struct SubtreePlan {
@@ -33,8 +33,9 @@ pub(crate) struct Branch {
 }
 
 impl SubtreePlan {
-    /// `symmetry` must be `None` unless the board is empty.
-    pub fn new(board: &Board, symmetry: Symmetry, depth: usize) -> Self {
+    /// `symmetry` must be `None` unless the board is empty. Only plan 3 takes another `order` than
+    /// from the top down.
+    pub fn new(board: &Board, symmetry: Symmetry, depth: usize, order: Order) -> Self {
         let size = board.size();
         let shortcut = match symmetry {
             Symmetry::Full if size > 1 => Shortcut::Frames(Frame::by_top_column(size)),
@@ -42,7 +43,7 @@ impl SubtreePlan {
             _ => Shortcut::None,
         };
         let start = Position::new(&board.allowed()).settled();
-        let split = Split::new(size, start, depth, |first_rows| shortcut.cost(first_rows));
+        let split = Split::new(size, (start, order), depth, |first_rows| shortcut.cost(first_rows));
         Self { shortcut, split }
     }
 

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use crate::plan::UnitSet;
-use crate::search::{Opening, Openings, Position};
+use crate::search::{Opening, Openings, Order, Position};
 use crate::{Cancel, bits};
 
 const HEAD_ROWS: usize = 2;
@@ -16,6 +16,7 @@ const HEAD_ROWS: usize = 2;
 pub(crate) struct Split {
     base: u64,
     start: Position,
+    order: Order,
     /// The rows placed after a head.
     digits: usize,
     heads: Vec<Opening>,
@@ -30,9 +31,14 @@ pub(crate) struct Subtree {
 }
 
 impl Split {
-    pub fn new(size: usize, start: Position, depth: usize, cost: impl Fn(&[u8]) -> u32) -> Self {
+    pub fn new(
+        size: usize,
+        (start, order): (Position, Order),
+        depth: usize,
+        cost: impl Fn(&[u8]) -> u32,
+    ) -> Self {
         let depth = depth.min(bits::len(start.rows));
-        let heads = Openings::new(start, depth.min(HEAD_ROWS), &Cancel::new());
+        let heads = Openings::in_order(start, order, depth.min(HEAD_ROWS), &Cancel::new());
         let mut heads: Vec<_> = heads.map(|head| (cost(head.columns()), head)).collect();
         heads.sort_by_key(|&(cost, _)| Reverse(cost));
         let mut cost_before = vec![0];
@@ -41,7 +47,7 @@ impl Split {
         }
         let heads = heads.into_iter().map(|(_, head)| head).collect();
         let digits = depth.saturating_sub(HEAD_ROWS);
-        Self { base: size as u64, start, digits, heads, cost_before }
+        Self { base: size as u64, start, order, digits, heads, cost_before }
     }
 
     fn units_per_head(&self) -> u64 {
@@ -56,6 +62,11 @@ impl Split {
     pub fn head_of(&self, unit: u64) -> (&Opening, Range<u64>) {
         let (index, per_head) = (unit / self.units_per_head(), self.units_per_head());
         (&self.heads[index as usize], index * per_head..(index + 1) * per_head)
+    }
+
+    /// The root of a unit that has one.
+    pub fn root_of(&self, unit: u64) -> Option<Opening> {
+        self.under_one_head(unit..unit + 1, &Cancel::new()).next()?.root
     }
 
     /// The share of the work that lies in the units below `unit`.
@@ -92,7 +103,8 @@ impl Split {
         let digit = |place| (left.start / self.base.pow(place as u32) % self.base) as u8;
         let first: Vec<u8> =
             head.iter().copied().chain((0..self.digits).rev().map(digit)).collect();
-        let mut roots = Openings::new(self.start, first.len(), cancel).starting_at(&first);
+        let mut roots =
+            Openings::in_order(self.start, self.order, first.len(), cancel).starting_at(&first);
         let number = move |root: &Opening| {
             let digits = root.columns().strip_prefix(head)?.iter();
             Some(all.start + digits.fold(0, |number, &digit| number * self.base + u64::from(digit)))

@@ -1,10 +1,12 @@
+mod generated;
+
 use clap::ValueEnum;
 use fastrand::Rng;
 
 use super::parse::read_all;
 use super::*;
 use crate::notation::{Format, Notation};
-use crate::{Board, testing};
+use crate::{Board, Solution, testing};
 
 fn columns(text: &str) -> Parsed<Vec<Vec<usize>>> {
     let all = read_all(text, Purpose::Check)?;
@@ -110,6 +112,41 @@ fn reads_what_people_type() {
         "# Exported: 2021-06-15\n2 4 1 3",
         "2, 4, 1, 3.",
         "4x4\nn=4\nAnswer: 2413\nTotal: 14200",
+        "Mine is [1, 3, 0, 2]",
+        "I tried 2, 4, 1 and 3!",
+        "Qs = [2, 4, 1, 3].",
+        "{\"n\": 4, \"q\": [2, 4, 1, 3], \"seconds\": 0.01}",
+        "{\n  \"n\": 4,\n  \"board\": [\n    \".Q..\",\n    \"...Q\",\n    \"Q...\",\n    \"..Q.\"\n  ]\n}",
+        "Solution 1234 of 14200\n2 4 1 3\nCopyright 2021",
+        "**Solution 1:** 2 4 1 3",
+        "Solution 1 (n=4) - 2 4 1 3",
+        "A note (never closed\n2 4 1 3",
+        " 1     2 4 1 3",
+        "[1] 2 4 1 3",
+        "#1 2 4 1 3",
+        "#1: (2, 4, 1, 3)",
+        "3 - 2 4 1 3",
+        "{\"board\": [\"0100\", \"0001\", \"1000\", \"0010\"]}",
+        "0,1 1,3 2,0 3,2",
+        "1:2 2:4 3:1 4:3",
+        "{0: 1, 1: 3, 2: 0, 3: 2}",
+        "[(0, 1), (1, 3), (2, 0), (3, 2)]",
+        "{{1, 2}, {2, 4}, {3, 1}, {4, 3}}",
+        "<1,2> <2,4> <3,1> <4,3>",
+        "0 1\n1 3\n2 0\n3 2",
+        "4 4\n.Q..\n...Q\nQ...\n..Q.",
+        "clingo version 5.4.0\nAnswer: 1\nqueen(3,1) queen(1,2) queen(4,3) queen(2,4)\nSATISFIABLE\n\nModels : 1+\nTime : 0.002s (Solving: 0.00s 1st Model: 0.00s)",
+        "q(1,2). q(2,4).\nq(3,1). q(4,3).",
+        "Queen 1: (0, 1)\nQueen 2: (1, 3)\nQueen 3: (2, 0)\nQueen 4: (3, 2)",
+        "row 1, column 2\nrow 2, column 4\nrow 3, column 1\nrow 4, column 3",
+        "[{\"row\": 0, \"col\": 1}, {\"row\": 1, \"col\": 3}, {\"row\": 2, \"col\": 0}, {\"row\": 3, \"col\": 2}]",
+        "b4 d3\na2 c1",
+        "Solver v1\nb4\nd3\na2\nc1",
+        "4\n.Q..\n...Q\nQ...\n..Q.",
+        "Board 7, time = 0.0300125 s\n. Q . .\n. . . Q\nQ . . .\n. . Q .",
+        "0Q00\n000Q\nQ000\n00Q0",
+        "1 2 3 4\n. Q . .\n. . . Q\nQ . . .\n. . Q .",
+        "Started 2021-06-15 00:00:01\nTime: 10ms\nNodes: 1,234\n2 4 1 3",
     ] {
         assert_eq!(columns(text), Ok(vec![vec![2, 4, 1, 3]]), "{text}");
     }
@@ -122,6 +159,12 @@ fn faulty_placements_are_read_and_not_skipped() {
         ("2 4 1 3\n0 1 2 3", "the queens at 1:1 and 2:2 share a diagonal"),
         (".Q..\n...Q\nQ...\n..Q.\n\n1 2 3 4", "the queens at 1:1 and 2:2 share a diagonal"),
         ("2413\nSolution 2: 1233", "the queens at 1:1 and 2:2 share a diagonal"),
+        (
+            "2 4 1 3\nand my second try was [1, 2, 3, 4] here",
+            "the queens at 1:1 and 2:2 share a diagonal",
+        ),
+        ("queen(1,2) queen(2,4) queen(3,1)", "too few queens: 3 on the 4×4 board"),
+        ("2 1", "the queens at 1:2 and 2:1 share a diagonal"),
         ("1 1 1 1", "the queens at 1:1 and 2:1 share a column"),
         ("b4 d3 a2", "too few queens: 3 on the 4×4 board"),
         ("-Q--\n----\nQ---\n--Q-", "too few queens: 3 on the 4×4 board"),
@@ -141,7 +184,10 @@ fn refuses_what_is_ambiguous_ragged_or_empty_and_says_where() {
         ("2 4 0 3", 1, 3),
         ("2 4 1 3\n2 9 1 3", 2, 3),
         ("2 4 l 3", 1, 5),
-        ("2 4 one 3", 1, 5),
+        ("2 4 one 3", 1, 1),
+        ("4 4\n1 2\n2 4\n3 1\n4 3", 1, 1),
+        ("2413\nI tried 3142, 2414, 2413", 2, 9),
+        ("2413\nI like b4 and d3", 2, 8),
         ("2 -4 1 3", 1, 3),
         ("2 4.5 1 3", 1, 3),
         ("2,,1,3", 1, 4),
@@ -162,6 +208,20 @@ fn refuses_what_is_ambiguous_ragged_or_empty_and_says_where() {
         ("2413\na1b2c3d4", 2, 1),
         ("2413\na1-b2-c3-d4", 2, 1),
         ("2413\n1a 2b 3c 4d", 2, 2),
+        ("Answer: 2413\nAnswer: 2414", 2, 9),
+        ("2413\nthen I tried 2414 again", 2, 14),
+        ("2413\nthen I tried 2 4 1 4 again", 2, 14),
+        ("2413\nthen I tried 2-4-1-4 again", 2, 14),
+        ("2413\nx1=2 x2=4 x3=1 x4=4", 2, 4),
+        ("2413\nQueen 1: 2\nQueen 2: 4\nQueen 3: 1\nQueen 4: 4", 2, 10),
+        ("1 2 3 4\n\n.Q..\n...Q\nQ...\n..Q.", 1, 1),
+        (".Q..\n...Q\nQ...\n..Q.\n1 2 3 4", 5, 1),
+        ("0 1 1 3 2 0 3 2", 1, 1),
+        ("2,4 1,3", 1, 1),
+        ("1 2 4 1 3", 1, 1),
+        ("8\n2 4 1 3", 1, 1),
+        ("2\n4\n1\n3", 1, 1),
+        ("(1,1) (2,3) (3,0) (4,2)", 1, 2),
     ] {
         let error = columns(text).expect_err(text);
         assert_eq!((error.line(), error.column()), (line, column), "{text}: {error}");
@@ -176,12 +236,21 @@ fn a_partial_board_keeps_its_empty_and_blocked_rows() {
     assert_eq!(summary(",,,\n,Q,,\n,,,\n,,,#").unwrap(), "4×4, 1 queen, 1 blocked");
     assert_eq!(summary("8/8/8/3Q4/1Q6/8/8/8 w - - 0 1").unwrap(), "8×8, 2 queens, 0 blocked");
     assert_eq!(summary("Queens: a1 b2").unwrap(), "2×2, 2 queens, 0 blocked");
-    assert_eq!(summary("One on a2, none blocked\nQ.\n..").unwrap(), "2×2, 1 queen, 0 blocked");
+    assert_eq!(summary("Nauck's first try\nQ.\n..").unwrap(), "2×2, 1 queen, 0 blocked");
+    assert_eq!(summary("0 0 0 0\n0 0 0 0\n0 # # #\n0 0 0 0").unwrap(), "4×4, 0 queens, 3 blocked");
+    assert_eq!(summary("0 # # #\n0 0 0 0\n0 0 0 0\n0 0 0 0").unwrap(), "4×4, 0 queens, 3 blocked");
+    assert_eq!(summary("1,,,,\n2,,,,\n3,,,,\n4,,,,").unwrap(), "4×4, empty");
+    assert_eq!(summary("4,,,,\n3,,,,\n2,,,,\n1,,,,").unwrap(), "4×4, empty");
+    assert_eq!(summary("8\n(0, 1) (4, 4)").unwrap(), "8×8, 2 queens, 0 blocked");
     assert_eq!(summary("1,,,\n,,,\n,,#,\n,,,").unwrap(), "4×4, 1 queen, 1 blocked");
     for text in [
         "blocked: a1 b2",
         "not allowed: a1 b2",
-        "a1 b2\nand c3",
+        "letting n = 8\nletting init = [[2, 1]]",
+        "8\nDisallowed: b4",
+        "8\nb4\n(these are taken)",
+        "8\n(2, 1) (4, 4)",
+        "Also block a2\nQ.\n..",
         "Forbidden squares\na1 b2",
         "....\n.X..\n....\n....",
         "b4 d5",
@@ -195,11 +264,12 @@ fn a_partial_board_keeps_its_empty_and_blocked_rows() {
 
 #[test]
 fn counts_the_lines_that_it_takes_for_text() {
-    let mut reader = Reader::new(Purpose::Check);
+    let accept = &mut drop;
+    let mut reader = Reader::new(Purpose::Check, None, accept);
     for line in ["row1,row2,row3,row4", "2,4,1,3", "My notes", "", "three one four two"] {
-        reader.read(line).unwrap().for_each(drop);
+        reader.read(line).unwrap();
     }
-    assert_eq!(reader.skipped, Some(Skipped { first_line: 3, lines: 2 }));
+    assert_eq!(reader.skipped, Some((3, 2)));
 }
 
 /// No text causes a panic, and whatever is read lies on its board.
