@@ -10,9 +10,9 @@ use fearless_simd::prelude::*;
 use super::tree::{Node, Tree};
 use crate::cancel::{Cancel, Stoppable};
 use crate::checkerboard::kernel::{
-    Open, Sieve, Sifted, Squares, Stream, Tables, Tallier, Upcoming,
+    LANES, Open, Sieve, Sifted, Squares, Stream, Tables, Tallier, Upcoming,
 };
-use crate::simd::vectorized;
+use crate::simd::{prefetch, vectorized};
 
 /// Each fork adds a diagonal that its lanes share, and a placement has at most this many.
 pub(super) const MOST_FORKS: usize = 32;
@@ -65,6 +65,8 @@ impl<S: Simd, T: Tallier> Descent<'_, S, T> {
             self.cancel.check()?;
             vectorized!(simd, self.tables.fill(simd, &blocks[block], self.squares, open));
             let next = Upcoming(blocks.get(block + 1).map_or(&[], |next| next));
+            let later = self.tree.cells_from(block + 1).iter().take(LANES / T::SLOT);
+            vectorized!(simd, later.step_by(32).for_each(|line| prefetch(simd, line)));
             self.tallier.add(simd, self.tables, self.tree.cells_from(block), stream, next);
         }
         Ok(())

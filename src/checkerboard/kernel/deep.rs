@@ -97,13 +97,20 @@ impl<'a, W: Word> Deep<'a, W> {
                 prefetch(simd, matrix.wrapping_add(row as usize));
             }
 
-            let mut digits = [u64x8::splat(simd, 0); 4];
+            let mut digits = [u64x8::splat(simd, 0); 5];
             let length = (cell[1] - cell[0]) as usize;
             let whole = length.saturating_sub(1) / 4;
             let words = &line.words[cell[0] as usize..][..4 * whole + 4];
             let (last, quartets) = words.as_chunks::<4>().0.split_last().expect("there is one");
+            // Five digits count to 31: seven quartets at first, and four once the fifth is emptied.
+            let mut room = 7;
             for quartet in quartets {
-                self.add_quartet::<S, PAIRS>(simd, tables, quartet, first + index, &mut digits);
+                add_quartet::<S, PAIRS, W>(simd, tables, quartet, &mut digits);
+                room -= 1;
+                if room == 0 {
+                    self.empty_sixteens(&mut digits[4], first + index);
+                    room = 4;
+                }
             }
             // Padding the last costs less than a second loop of unforeseeable length.
             let padded = std::array::from_fn(|word| {
@@ -113,41 +120,23 @@ impl<'a, W: Word> Deep<'a, W> {
                     W::truncated(Tables::MISFIT.into()),
                 )
             });
-            self.add_quartet::<S, PAIRS>(simd, tables, &padded, first + index, &mut digits);
+            add_quartet::<S, PAIRS, W>(simd, tables, &padded, &mut digits);
+            self.empty_sixteens(&mut digits[4], first + index);
 
             let planes = &mut self.digits[index / STRIP][4 * nibble_of(index % STRIP)..][..4];
             planes.iter_mut().zip(digits).for_each(|(plane, digit)| plane.0 = *digit);
         }
     }
 
-    #[inline(always)]
-    fn add_quartet<S: Simd, const PAIRS: usize>(
-        &mut self,
-        simd: S,
-        tables: &Tables,
-        quartet: &[W; 4],
-        column: usize,
-        [ones, twos, fours, eights]: &mut [u64x8<S>; 4],
-    ) {
-        let mut carries = [*twos; 2];
-        for (carry, [a, b]) in carries.iter_mut().zip(quartet.as_chunks().0) {
-            let a = tables.fits::<S, PAIRS>(simd, a);
-            *carry = add_bits(ones, a, tables.fits::<S, PAIRS>(simd, b));
-        }
-        let to_fours = add_bits(twos, carries[0], carries[1]);
-        let to_eights = *fours & to_fours;
-        let sixteens = *eights & to_eights;
-        *fours ^= to_fours;
-        *eights ^= to_eights;
-        if !is_zero(sixteens) {
-            rarely();
-            self.add_sixteens(*sixteens, column);
-        }
-    }
-
     /// Inlined, since a call would cost the loop around it its registers.
     #[inline(always)]
-    fn add_sixteens(&mut self, mut lanes: [u64; 8], column: usize) {
+    fn empty_sixteens<S: Simd>(&mut self, sixteens: &mut u64x8<S>, column: usize) {
+        if is_zero(*sixteens) {
+            return;
+        }
+        rarely();
+        let mut lanes = **sixteens;
+        *sixteens &= 0;
         let counts = self.matrix.counts_mut();
         let mut words =
             (0..8).fold(0u32, |words, word| words | u32::from(lanes[word] != 0) << word);
@@ -184,6 +173,24 @@ impl<'a, W: Word> Deep<'a, W> {
                 }
             }
         }
+    }
+}
+
+#[inline(always)]
+fn add_quartet<S: Simd, const PAIRS: usize, W: Word>(
+    simd: S,
+    tables: &Tables,
+    quartet: &[W; 4],
+    [ones, twos, higher @ ..]: &mut [u64x8<S>; 5],
+) {
+    let mut carries = [*twos; 2];
+    for (carry, [a, b]) in carries.iter_mut().zip(quartet.as_chunks().0) {
+        let a = tables.fits::<S, PAIRS>(simd, a);
+        *carry = add_bits(ones, a, tables.fits::<S, PAIRS>(simd, b));
+    }
+    let mut carry = add_bits(twos, carries[0], carries[1]);
+    for digit in higher {
+        (*digit, carry) = (*digit ^ carry, *digit & carry);
     }
 }
 

@@ -39,7 +39,8 @@ impl Tallier for Sparse<'_> {
         mut next: Upcoming,
     ) {
         let cells: &[u16; LANES] = cells.first_chunk().expect("every lane has a cell");
-        vectorized!(simd, cells.iter().step_by(32).for_each(|line| prefetch(simd, line)));
+        // A block often meets just one batch, so the next cannot wait to be fetched bit by bit.
+        vectorized!(simd, next.fetch::<S, 32>(simd));
         let Self { matrix, hits } = self;
         for batch in stream.words[..stream.len()].chunks(BATCH) {
             with_pairs!(stream.pairs, PAIRS in [1, 2, 3, 4, 5, 6, 7, 8] => vectorized!(
@@ -52,6 +53,7 @@ impl Tallier for Sparse<'_> {
             });
             vectorized!(simd, hits.pick(simd, live, cells, matrix));
         }
+        vectorized!(simd, next.fetch::<S, 16>(simd));
     }
 }
 

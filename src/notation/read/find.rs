@@ -204,7 +204,7 @@ fn is_index(word: &Word) -> bool {
 /// The words of a label like "3:", "#3", "3." or "3 -" before a placement.
 fn label_length(run: &[Word], in_prose: bool) -> usize {
     let [first, second, others @ ..] = run else { return 0 };
-    let bullet = usize::from(second.text == "-");
+    let bullet = usize::from(matches!(&*second.text, "-" | "**"));
     let rest = || run[bullet + 1..].iter().map(Word::number);
     let is_list =
         || rest().len() > 3 && rest().min().flatten().is_some() && rest().max() > Some(Some(1));
