@@ -32,6 +32,38 @@ fn says_which_lines_it_skipped_as_text() {
 }
 
 #[test]
+fn notes_placements_that_repeat_in_any_notation() {
+    let ran = Desk::new().feed("check", "2 4 1 3\n3 1 4 2\nb4 d3 a2 c1\n");
+    let note = "note: 1 repeat of an earlier placement, the first on line 3; 2 distinct\n";
+    assert_eq!((ran.code, &*ran.err), (0, note));
+}
+
+#[test]
+fn names_both_readings_and_the_format_settles_them() {
+    let desk = Desk::new();
+    for (text, valid) in [
+        ("0 1 1 3 2 0 3 2", "pairs"),
+        ("1 2 4 1 3", "numbered"),
+        ("1 2 3 4\n\n.Q..\n...Q\nQ...\n..Q.", "board"),
+    ] {
+        desk.write("text", text);
+        desk.fails("check text", 2, "--format columns");
+        desk.fails("check text", 2, &format!("--format {valid}"));
+        let codes =
+            [valid, "columns"].map(|name| desk.run(&format!("check text --format {name}")).code);
+        assert_eq!(codes, [0, 1], "{text}");
+    }
+}
+
+#[test]
+fn a_terminal_is_never_sent_the_input_s_control_codes() {
+    let desk = Desk::new();
+    assert_eq!(desk.feed("check", "\u{1b}[1m2 4 1 3\u{1b}[0m").code, 0);
+    let ran = desk.feed("check", "2 4 \u{7}1 3");
+    assert!(ran.code == 2 && ran.err.contains(r"\u{7}") && !ran.err.contains('\u{7}'), "{ran:?}");
+}
+
+#[test]
 fn reads_what_windows_saves() {
     let text = "– Q – –\r\n– – – Q\r\nQ – – –\r\n– – Q –\r\n";
     let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {

@@ -50,6 +50,11 @@ fn stepping_stops_when_told() {
 fn a_sheet_draws_every_queen_up_to_its_limit() {
     let desk = Desk::new();
     assert_eq!(desk.ok("list 8 --format svg").matches("href=\"#queen\"").count(), 8 * 92);
+    for (more, title) in
+        [("--limit 3", "the first 3 solutions"), ("--place a1", "4 solutions of a partial board")]
+    {
+        assert!(desk.ok(&format!("list 8 --format svg {more}")).contains(title), "{more}");
+    }
     desk.fails("list 20 --format svg", 2, "--limit");
     desk.fails("list 27 --format algebraic", 2, "up to n = 26");
 }

@@ -62,6 +62,26 @@ fn a_checkpoint_or_its_folder_decides_the_plan() {
 }
 
 #[test]
+fn checkpoints_of_a_partial_board_resume_under_their_own_plan() {
+    let desk = Desk::new();
+    let board = "12 --place c1 --block e7";
+    for (name, version) in [
+        ("partial-backtrack", 1),
+        ("partial-checkerboard", 1),
+        ("backtrack-3", 3),
+        ("checkerboard-3", 3),
+    ] {
+        desk.write(name, std::fs::read(fixture(&format!("checkpoint-v1-{name}.ckpt"))).unwrap());
+        desk.fails(&format!("merge {name}"), 3, "resume the count");
+        assert_eq!(
+            desk.json(&format!("{board} --checkpoint {name} --json"))["plan_version"],
+            version
+        );
+        assert_eq!(desk.ok(&format!("merge {name} --recheck 1000")), desk.ok(board));
+    }
+}
+
+#[test]
 fn a_term_is_the_same_in_any_rotation() {
     let desk = Desk::new();
     for (arguments, value) in [

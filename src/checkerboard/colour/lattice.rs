@@ -44,6 +44,11 @@ impl Lattice {
         Cell { lattice: self, rows, columns }
     }
 
+    pub fn has_blocks(&self) -> bool {
+        let mut rows = 0..self.row_parity.lines(self.size);
+        rows.any(|row| bits::len(self.allowed.open(row)) < self.width())
+    }
+
     pub(super) fn width(&self) -> usize {
         self.column_parity.lines(self.size)
     }
@@ -76,6 +81,12 @@ impl Cell<'_> {
         position.rows = self.rows;
         position.columns = self.columns;
         position
+    }
+
+    /// The ways to give each row one of its open squares, whether or not they attack each other.
+    pub fn choices(self) -> u128 {
+        let position = self.position();
+        bits::members(self.rows).map(|row| u128::from(position.open(row).count_ones())).product()
     }
 
     /// An unbiased guess at how many placements it has.

@@ -1,5 +1,7 @@
 //! What a class will cost in time and memory, and how best to count it.
 
+use std::cmp::Reverse;
+
 use oorandom::Rand64;
 
 use super::band::Lattices;
@@ -12,6 +14,8 @@ use crate::simd::Vectors;
 
 /// Room for lists that are longer than the class's average.
 const MARGIN: f64 = 1.5;
+/// As much of that as blocks may use up.
+const LEEWAY: f64 = 1.2;
 /// A band of this many keys has matrices that fit in the L2 cache.
 const CACHED_KEYS: usize = 130_000;
 /// A worker's tables, search stacks and thread stack.
@@ -21,6 +25,8 @@ const WORKER_BYTES: f64 = 1e6;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Profile {
     pairings: ByColour<Pairing>,
+    /// The same for memory, where blocks may make some lists far longer than the average.
+    longest: ByColour<Pairing>,
     extents: ByColour<Extent>,
     pub seconds_per_key: f64,
 }
@@ -57,6 +63,21 @@ impl Profile {
             let sliced = sample(&lattices.odd_rows[colour], &class.pivots, columns[colour.other()]);
             Pairing { size, sliced, streamed }
         });
+        let longest = ByColour::from_fn(|colour| {
+            let mut longest = |mean: Cells, lattice, rows, columns| {
+                let sets =
+                    [rows, columns].map(|sets: &[Set]| sets.iter().map(|set| set.of(colour)));
+                let length =
+                    longest_list(lattice, sets, (class.most_in_chunk(), probes), &mut random);
+                Cells { length: mean.length.max(length / LEEWAY), ..mean }
+            };
+            let Pairing { sliced, streamed, .. } = pairings[colour];
+            let streamed =
+                longest(streamed, &lattices.even_rows[colour], &class.even_rows, columns[colour]);
+            let sliced =
+                longest(sliced, &lattices.odd_rows[colour], &class.pivots, columns[colour.other()]);
+            Pairing { size, sliced, streamed }
+        });
         let chunk = |colour| columns[colour].len().min(class.most_in_chunk()) as f64;
         let extents = ByColour::from_fn(|colour| Extent {
             sliced: class.pivots.len().min(GROUP) as f64 * chunk(colour.other()),
@@ -67,7 +88,7 @@ impl Profile {
             |colour| pairings[colour].choose(extents[colour], Vectors::widest(), Method::Fastest).1;
         let seconds_per_key =
             1e-9 * (1.0 + nanoseconds(Colour::Black) + nanoseconds(Colour::White));
-        Self { pairings, extents, seconds_per_key }
+        Self { pairings, longest, extents, seconds_per_key }
     }
 
     /// The best tactics whose band `fits` in memory, or else those with a band of one. All tiles of
@@ -94,7 +115,7 @@ impl Profile {
     pub fn lanes_per_pivot(&self, tile: &Tile) -> f64 {
         let lanes = |colour: Colour| {
             let cells = tile.streamed_cells(colour.other()).len() as f64;
-            cells * self.pairings[colour].lanes_per_cell(Tally::Dense)
+            cells * self.longest[colour].lanes_per_cell(Tally::Dense)
         };
         lanes(Colour::Black) + lanes(Colour::White)
     }
@@ -112,7 +133,7 @@ impl Profile {
         let cells = ByColour::from_fn(|colour| tile.streamed_cells(colour).len() as f64);
         // The band's lists, and the last of them before it is sorted.
         let slicing = self.lanes_per_pivot(tile) * 8.0 * (band + 1.0);
-        let streamed = |colour| self.pairings[colour].streamed.length * cells[colour];
+        let streamed = |colour| self.longest[colour].streamed.length * cells[colour];
         let streaming =
             Pairing::BYTES_PER_STREAMED * (streamed(Colour::Black) + streamed(Colour::White));
         let matrices = 2.0 * 2.0 * band * (cells.black + 32.0) * (cells.white + 32.0);
@@ -121,6 +142,27 @@ impl Profile {
             counting: (WORKER_BYTES + MARGIN * streaming + matrices) as u64,
         }
     }
+}
+
+/// The mean length of a cell in the list that blocks leave the most choices, or 0 with no blocks.
+fn longest_list(
+    lattice: &Lattice,
+    [rows, columns]: [impl Iterator<Item = u32>; 2],
+    (cells, probes): (usize, usize),
+    random: &mut Rand64,
+) -> f64 {
+    if !lattice.has_blocks() {
+        return 0.0;
+    }
+    let rows = rows.max_by_key(|&rows| lattice.cell(rows, u32::MAX).choices()).unwrap_or(0);
+    let mut columns: Vec<_> = columns.collect();
+    columns.sort_by_cached_key(|&columns| Reverse(lattice.cell(rows, columns).choices()));
+    columns.truncate(cells);
+    let guess = || {
+        let cell = lattice.cell(rows, *pick(&columns, random));
+        (cell, cell.guess_length(random))
+    };
+    Cells::sample(probes, guess).length
 }
 
 /// One worker's bytes.
@@ -143,4 +185,25 @@ impl Scratch {
         let more_to_slice = self.slicing.saturating_sub(self.counting);
         workers as u64 * self.counting + workers.min(bands) as u64 * more_to_slice
     }
+}
+
+#[test]
+fn memory_is_planned_for_the_longest_list_that_blocks_leave() {
+    use crate::checkerboard::colour::{Executor, Lanes, Order};
+    // In the top rows, black has only the first columns. So most sets of rows leave it no room.
+    let allowed: Vec<u32> =
+        (0..20).map(|row| if row < 10 { 0xa_aaaa >> (row % 2) | 0xf } else { 0xf_ffff }).collect();
+    let lattices = Lattices::new(&allowed);
+    let class = &Class::all(&allowed, false)[0];
+    let profile = Profile::new(&lattices, class);
+    let cancel = crate::Cancel::new();
+    let executor = Executor::new(Vectors::widest(), &cancel);
+    let length = |rows: &Set| {
+        let columns = class.even_columns.iter().map(|set| set.black);
+        let list = executor.list(&lattices.even_rows.black, rows.black, columns, Order::Any);
+        Lanes::needed(&list.unwrap(), Tally::Deep) as f64 / class.even_columns.len() as f64
+    };
+    let longest = class.even_rows.iter().map(length).fold(0.0, f64::max);
+    let [mean, planned] = [profile.pairings, profile.longest].map(|one| one.black.streamed.length);
+    assert!(MARGIN * mean < longest && longest < MARGIN * planned, "{mean} {longest} {planned}");
 }
