@@ -109,7 +109,6 @@ fn a_wrong_subtotal_is_exit_4_wherever_it_can_be_caught() {
         desk.ok(&format!("{arguments} --checkpoint {name}"));
         desk.write(&format!("{name}-good"), desk.read(name));
         miscount(&desk, name, by);
-        desk.fails(&format!("merge {name} --recheck 9999"), 4, "when rechecked");
         desk.fails(&format!("merge {name} {name}-good"), 4, "one of them is wrong");
         let status = desk.run(&format!("status {name} {name}-good"));
         let hosts = status.out.matches("counted on").count();
@@ -118,8 +117,13 @@ fn a_wrong_subtotal_is_exit_4_wherever_it_can_be_caught() {
     desk.fails("merge empty", 4, "came to 14208, but the OEIS has 14200");
     desk.fails("12 --checkpoint empty", 4, "the OEIS has 14200");
     desk.fails("merge thirds", 4, "no whole number");
-    // Nothing else can catch the last, which shows that large sums reach JSON whole.
+    // Only a recheck can catch the last, which shows that large sums reach JSON whole.
     assert_eq!(desk.json("merge partial --json")["solutions"], ((1u128 << 64) + 324).to_string());
+    for name in ["empty", "thirds", "partial"] {
+        desk.fails(&format!("merge {name} --recheck 9999"), 4, "when rechecked");
+        // The recheck is saved, so the dispute stands.
+        desk.fails(&format!("merge {name}"), 4, "when rechecked");
+    }
 }
 
 #[cfg(unix)]

@@ -4,6 +4,9 @@
 //! pushed against the edge of the board. What is left is its *shape*. Either lattice may then hold
 //! the first line, which makes two *cases*; in each, any of some sets on the one lattice goes with
 //! any of some on the other.
+//!
+//! Nor does a mirror change a count. Two palindromes show every shape from both sides, so one side
+//! is left out.
 
 use crate::bits;
 use crate::board::Parity;
@@ -48,6 +51,15 @@ impl Layout {
         Self { sets: [self.sets[1], self.sets[0]], parity: self.parity.other() }
     }
 
+    fn mirrored(self, size: usize) -> Self {
+        let mirrored = |set, parity: Parity| bits::reversed(set, parity.lines(size));
+        let [first, second] = self.sets;
+        Self {
+            sets: [mirrored(first, self.parity), mirrored(second, self.parity.other())],
+            parity: if size.is_multiple_of(2) { self.parity.other() } else { self.parity },
+        }
+    }
+
     /// Slid as far as it goes. On an odd board it keeps its parity, as the necklaces differ in length.
     fn pushed(self, size: usize) -> Self {
         let [even, odd] = if self.parity == Parity::Even { self.sets } else { self.swapped().sets };
@@ -73,17 +85,36 @@ pub(super) struct Sets {
     pub parity: Parity,
     pub sets: Vec<u32>,
     /// By set, its place among them.
-    places: Vec<u32>,
+    places: Vec<Option<u16>>,
 }
 
 impl Sets {
-    fn new(necklaces: &[Necklace], parity: Parity, is_wanted: impl Fn(u32) -> bool) -> Self {
-        let turns = necklaces.iter().flat_map(|necklace| necklace.turns());
-        let sets: Vec<_> = turns.filter(|&set| is_wanted(set)).collect();
-        let mut places = vec![0; 1 << necklaces[0].length()];
-        sets.iter().zip(0..).for_each(|(&set, place)| places[set as usize] = place);
+    fn new(sets: &[u32], parity: Parity, is_wanted: impl Fn(u32) -> bool) -> Self {
+        let sets: Vec<_> = sets.iter().copied().filter(|&set| is_wanted(set)).collect();
+        let mut places = vec![None; sets.iter().max().map_or(0, |&last| last as usize + 1)];
+        sets.iter().zip(0..).for_each(|(&set, place)| places[set as usize] = Some(place));
         Self { parity, sets, places }
     }
+
+    fn place(&self, set: u32) -> Option<usize> {
+        self.places.get(set as usize).copied()?.map(usize::from)
+    }
+}
+
+/// The sets that some necklaces show. With `one_side`, a palindrome shows only those that face
+/// forward.
+fn turns(necklaces: &[Necklace], one_side: bool) -> Vec<u32> {
+    let shown = |necklace: &Necklace| {
+        let is_halved = one_side && necklace.is_palindrome();
+        necklace.turns().filter(move |&set| !is_halved || faces_forward(set))
+    };
+    necklaces.iter().flat_map(shown).collect()
+}
+
+/// It holds for a set or for its mirror image, however they slide.
+fn faces_forward(set: u32) -> bool {
+    let pushed = |set: u32| set.unbounded_shr(set.trailing_zeros());
+    pushed(set) >= pushed(set.reverse_bits())
 }
 
 pub(super) struct Case {
@@ -105,14 +136,23 @@ impl Case {
 
 /// The shapes of any of some first necklaces with any of some second ones, numbered.
 pub(super) struct Shapes {
-    /// The sliced lattice holds the first line, and it does not.
+    /// The sliced lattice holds the first line, and the streamed one does.
     pub cases: [Case; 2],
     size: usize,
     slices_first: bool,
 }
 
 impl Shapes {
-    pub fn new(size: usize, [firsts, seconds]: [&[Necklace]; 2], slices_first: bool) -> Self {
+    /// On an odd board both lattices can lead at once. Those shapes go to the first case, so that no
+    /// set is sliced twice; or, with `streams_once`, to the second.
+    pub fn new(
+        size: usize,
+        [firsts, seconds]: [&[Necklace]; 2],
+        slices_first: bool,
+        streams_once: bool,
+    ) -> Self {
+        let one_side = firsts.iter().all(|first| first.is_palindrome());
+        let [firsts, seconds] = [&turns(firsts, false), &turns(seconds, one_side)];
         let [sliced, streamed] = if slices_first { [firsts, seconds] } else { [seconds, firsts] };
         let leads = |set: u32| set & 1 == 1;
         let is_even = size.is_multiple_of(2);
@@ -121,13 +161,14 @@ impl Shapes {
             (false, true) => [Parity::Even; 2],
             (false, false) => [Parity::Odd; 2],
         };
+        let [in_first, in_second] = [is_even || !streams_once, is_even || streams_once];
         let leading = Case {
             sliced: Sets::new(sliced, parities[0], leads),
-            streamed: Sets::new(streamed, parities[0].other(), |_| true),
+            streamed: Sets::new(streamed, parities[0].other(), |set| in_first || !leads(set)),
             first_shape: 0,
         };
         let following = Case {
-            sliced: Sets::new(sliced, parities[1], |set| is_even || !leads(set)),
+            sliced: Sets::new(sliced, parities[1], |set| in_second || !leads(set)),
             streamed: Sets::new(streamed, parities[1].other(), leads),
             first_shape: leading.shapes(),
         };
@@ -139,12 +180,17 @@ impl Shapes {
     }
 
     pub fn of(&self, layout: Layout) -> usize {
+        let in_mirror = || self.find(layout.mirrored(self.size));
+        self.find(layout).or_else(in_mirror).expect("one side of every shape is counted")
+    }
+
+    fn find(&self, layout: Layout) -> Option<usize> {
         let pushed = layout.pushed(self.size);
         let Layout { sets: [sliced, streamed], parity } =
             if self.slices_first { pushed } else { pushed.swapped() };
-        let leads = sliced & 1 == 1 && parity == self.cases[0].sliced.parity;
-        let case = &self.cases[usize::from(!leads)];
-        let place = |sets: &Sets, set: u32| sets.places[set as usize] as usize;
-        case.shape(place(&case.sliced, sliced), place(&case.streamed, streamed))
+        let mut cases = self.cases.iter().filter(|case| case.sliced.parity == parity);
+        cases.find_map(|case| {
+            Some(case.shape(case.sliced.place(sliced)?, case.streamed.place(streamed)?))
+        })
     }
 }

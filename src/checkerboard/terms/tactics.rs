@@ -49,6 +49,9 @@ pub(super) struct Tactics {
 pub(super) struct ColourTactics {
     pub side: Side,
     pub limits: Limits,
+    /// On an odd board, whether a tree takes every set of its rows, so that those of the other
+    /// lattice are streamed once.
+    pub streams_once: bool,
     /// For one count.
     nanoseconds: f64,
     /// How many workers can stream past one tree.
@@ -221,6 +224,7 @@ impl Tactician {
         ColourTactics {
             side,
             limits,
+            streams_once: streamed.rows > 2 * sliced.rows && 2.0 * cells(sliced) < largest_tree,
             nanoseconds: pairing.nanoseconds(tally, extent, self.vectors),
             breadth,
         }

@@ -2,6 +2,7 @@ use std::sync::Mutex;
 
 use fastrand::Rng;
 
+use super::shapes::Shapes;
 use super::tactics::Tactics;
 use super::tile::Side;
 use super::*;
@@ -84,6 +85,7 @@ fn shrink(tactics: &mut Tactics, random: &mut Rng) {
     tactics.ceiling = [12, 40, 1000][random.usize(..3)];
     for colour in [Colour::Black, Colour::White] {
         tactics.colours[colour].side = if random.bool() { Side::A } else { Side::B };
+        tactics.colours[colour].streams_once = random.bool();
         tactics.colours[colour].limits = Limits {
             tally: Tally::ALL[random.usize(..3)],
             lanes_in_tree: random.usize(1..3000),
@@ -91,6 +93,21 @@ fn shrink(tactics: &mut Tactics, random: &mut Rng) {
             sliced_chunk: random.usize(1..20),
             streamed_chunk: random.usize(1..40),
         };
+    }
+}
+
+#[test]
+fn two_palindromes_show_about_half_of_the_shapes() {
+    let shapes = |words: [&str; 2], streams_once| {
+        let [first, second] = words.map(|word| [necklace(word)]);
+        Shapes::new(21, [&first, &second], true, streams_once).len()
+    };
+    for streams_once in [false, true] {
+        // Of 11 × 10 layouts, 6 × 6 can slide.
+        assert_eq!(shapes(["11010001100", "1101001000"], streams_once), 74);
+        assert_eq!(shapes(["10101010100", "1101001000"], streams_once), 74);
+        // Two of the second's four sets that lead are left, and three of the six that follow.
+        assert_eq!(shapes(["10101010100", "1110001000"], streams_once), 2 * 11 + 3 * 5);
     }
 }
 

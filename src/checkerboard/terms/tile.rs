@@ -76,9 +76,15 @@ impl Tile {
         };
         let slices_a = tactics.side == Side::A;
         let slices_c = slices_a == (colour == Colour::Black);
+        // Fewer sets of columns would only shorten the lists.
         [
-            Shapes::new(self.size(), [&own(&[self.a]), &own(&self.bs)], slices_a),
-            Shapes::new(self.size(), [&own(&self.cs), &own(&self.ds)], slices_c),
+            Shapes::new(
+                self.size(),
+                [&own(&[self.a]), &own(&self.bs)],
+                slices_a,
+                tactics.streams_once,
+            ),
+            Shapes::new(self.size(), [&own(&self.cs), &own(&self.ds)], slices_c, false),
         ]
     }
 

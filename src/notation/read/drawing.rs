@@ -187,6 +187,7 @@ fn board(rows: &[Row], purpose: Purpose) -> Parsed<Placement> {
     let first = rows.iter().find(|row| !row.is_doubtful).or(rows.first());
     let place = first.map_or(Place { line: 1, column: 1 }, |row| row.place);
     let rows = squares(rows).or_else(|[width, height]| {
+        place.limit(width, MAX_DRAWN)?;
         place.refuse(format!("this board is {width} wide and {height} high, but must be square"))
     })?;
     let (size, symbols) = (rows.len(), rows.concat());

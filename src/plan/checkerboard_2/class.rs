@@ -41,14 +41,14 @@ impl Alphabet {
         necklaces.sort_by_cached_key(|&necklace| {
             let greater = |one: Necklace| one.value().max(one.reversed().value());
             let complement = if with_complements { greater(necklace.complement()) } else { 0 };
-            (necklace != necklace.reversed(), greater(necklace).max(complement), necklace.value())
+            (!necklace.is_palindrome(), greater(necklace).max(complement), necklace.value())
         });
         let ranks: BTreeMap<_, _> = necklaces.iter().map(|one| one.value()).zip(0..).collect();
         let images = |image: fn(Necklace) -> Necklace| -> Vec<Rank> {
             necklaces.iter().map(|&necklace| ranks[&image(necklace).value()]).collect()
         };
         Self {
-            palindromes: necklaces.partition_point(|&necklace| necklace == necklace.reversed()),
+            palindromes: necklaces.partition_point(|necklace| necklace.is_palindrome()),
             reverse: images(Necklace::reversed),
             complement: if with_complements { images(Necklace::complement) } else { Vec::new() },
             necklaces,

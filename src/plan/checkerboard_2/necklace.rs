@@ -49,6 +49,10 @@ impl Necklace {
         Self::new(bits::reversed(self.value, self.length), self.length)
     }
 
+    pub fn is_palindrome(self) -> bool {
+        self == self.reversed()
+    }
+
     pub fn complement(self) -> Self {
         Self::new(self.value ^ bits::first(self.length), self.length)
     }
