@@ -344,6 +344,21 @@ fn a_kill_loses_about_a_minute_at_n_30_and_the_default_is_four_gigabytes() {
     }
 }
 
+/// By the model of costs. A larger sheet could take the tiles of a smaller one.
+#[test]
+fn the_largest_sheet_gets_tiles_as_good_as_a_typical_one() {
+    for size in 28..=30 {
+        let driver = TermDriver::new(size);
+        for (class, (_, typical)) in driver.classes.iter().enumerate().take(4) {
+            let todo = driver.plan.sheets_of(class).last().unwrap().units.clone().into();
+            let roomy = Setup { memory: 512 << 30, ..usual() };
+            let (_, first) = driver.assignments(&todo, &roomy, 64).unwrap().next().unwrap();
+            let slowness = first.tactics.seconds_per_term / typical;
+            assert!(slowness < 1.5, "n = {size}, class {class}: {slowness}");
+        }
+    }
+}
+
 #[test]
 #[ignore = "a timed simulation of some minutes; run it with --release"]
 fn keeps_256_workers_busy() {

@@ -126,11 +126,8 @@ fn best_tile(whole: Dimensions, tactician: &Tactician, seconds: f64) -> (Dimensi
         let halves = [
             Dimensions { bs: bs.div_ceil(2), ..tile },
             Dimensions { cs: cs.div_ceil(2), ..tile },
-            // Units finish no sooner for having their Ds apart.
-            Dimensions {
-                ds: if is_too_long && !is_too_large { ds } else { ds.div_ceil(2) },
-                ..tile
-            },
+            // Units finish no sooner for having their Ds apart, and what is cut is not given back.
+            Dimensions { ds: if is_too_long { ds } else { ds.div_ceil(2) }, ..tile },
         ];
         let halves = halves.into_iter().filter(|&half| half != tile).map(rated);
         match halves.min_by(|a, b| slowness(a).total_cmp(&slowness(b))) {
