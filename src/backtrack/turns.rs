@@ -27,7 +27,7 @@ pub(crate) fn classes(size: usize, total: u128, cancel: &Cancel) -> Result<u128,
     }
 }
 
-/// About the core-seconds that [`classes`] takes: fitted from n = 20 to 26, and rounded up.
+/// About the core-seconds that [`classes`] takes: fitted from n = 18 to 23, and rounded up.
 pub(crate) fn seconds(size: usize) -> f64 {
     let centre = if size % 2 == 1 { 1.7 } else { 1.0 };
     1e-4 + 0.06 * 8.7f64.powi(size as i32 / 2 - 10) * centre
