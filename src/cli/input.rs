@@ -1,6 +1,7 @@
 //! Reading placements from a file or standard input, whatever its encoding and line endings.
 
 use std::cell::OnceCell;
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
@@ -25,7 +26,7 @@ impl Input<'_> {
         if self.0 == "-" { "standard input".into() } else { self.0.display().to_string() }
     }
 
-    pub fn misread(self, error: ParseError) -> Failure {
+    pub fn misread(self, error: impl Display) -> Failure {
         Failure::usage(format!("{}: {error}", self.name()))
     }
 
@@ -74,9 +75,10 @@ impl Input<'_> {
                 refusal.get_or_init(|| failure);
             }
         };
+        let flag = if purpose == Purpose::Check { "--format" } else { "--board-format" };
         let judge = |read: Result<(), ParseError>| match refusal.get() {
             Some(failure) => Err(Failure::clone(failure)),
-            None => read.map_err(|error| self.misread(error)),
+            None => read.map_err(|error| self.misread(error.to_string().replace("--format", flag))),
         };
         let mut reader = Reader::new(purpose, reading, &mut pass_on);
         let (mut line, mut follows_return) = (Vec::new(), false);

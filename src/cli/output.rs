@@ -6,6 +6,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use super::failure::{Failure, Outcome};
+use crate::checkpoint::starts_like_checkpoint;
 use crate::replace::{Replacement, names_folder};
 
 /// Writes a line of the result.
@@ -81,6 +82,9 @@ impl Sink {
             Ok(file) if is_descriptor || !file.metadata()?.is_file() => Ok(Self::Direct(file)),
             Err(error) if error.kind() != io::ErrorKind::NotFound || names_folder(path) => {
                 Err(error)
+            }
+            Ok(_) if starts_like_checkpoint(path) => {
+                Err(io::Error::other("it would overwrite a checkpoint; name a new file"))
             }
             _ => Replacement::new(path).map(Self::Replacing),
         }

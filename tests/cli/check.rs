@@ -45,6 +45,8 @@ fn names_both_readings_and_the_format_settles_them() {
         ("0 1 1 3 2 0 3 2", "pairs"),
         ("1 2 4 1 3", "numbered"),
         ("1 2 3 4\n\n.Q..\n...Q\nQ...\n..Q.", "board"),
+        ("Row:    1 2 3 4\nColumn: 2 4 1 3", "numbered"),
+        ("   0  1  2  3\n0  1  3  0  2", "numbered"),
     ] {
         desk.write("text", text);
         desk.fails("check text", 2, "--format columns");
@@ -98,5 +100,7 @@ fn unreadable_input_is_exit_2_with_its_place() {
     desk.fails("check wide", 2, "at most 2000");
     desk.fails("check", 2, "it is empty");
     desk.fails("check absent", 2, "cannot read absent");
+    desk.write("zeros", "[2,0,0,0,0,0,0,0]");
+    desk.fails("count --board zeros", 2, "--board-format");
     desk.fails("count --board crosses", 2, "X alone is ambiguous");
 }

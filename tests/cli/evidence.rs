@@ -90,6 +90,8 @@ fn an_export_never_costs_a_file() {
     desk.fails("merge parts/q8-1-of-2.ckpt --export all.csv", 3, "missing");
     assert_eq!(desk.read("all.csv"), "earlier");
     desk.fails("merge parts --export parts/q8-1-of-2.ckpt", 2, "would overwrite");
+    desk.fails("solve 8 -o parts/q8-1-of-2.ckpt", 2, "would overwrite");
+    desk.fails("merge parts --export parts/new.ckpt", 2, "taken for a checkpoint");
     desk.fails("merge parts --export no/such.csv", 2, "does not exist");
     desk.fails("merge parts --seed 1", 2, "--recheck");
 }

@@ -10,6 +10,11 @@ use crate::count::Audit;
 
 /// Show what plan 2 adds up, so that others can check it
 #[derive(clap::Args)]
+#[command(mut_args(|flag| {
+    // A partial board is parsed only so that its refusal can say why.
+    let is_refused = flag.get_help_heading() == Some("Partial boards");
+    flag.hide(is_refused)
+}))]
 #[command(after_help = "\
 Examples:
   queens audit 8 --term 1010,1010,1100,1100    136

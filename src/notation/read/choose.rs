@@ -8,7 +8,7 @@ use super::prose::Setting;
 use super::rows::Row;
 use super::squares::{self, Named};
 use super::words::{Word, side_by_side};
-use super::{Findings, Parsed, Purpose, Reading, is_valid};
+use super::{Findings, Parsed, Placement, Purpose, Reading, is_valid};
 use crate::Solution;
 
 pub(super) struct Notations<'a> {
@@ -35,6 +35,8 @@ impl Notations<'_> {
             } else {
                 self.numbers(run, setting)
             }
+        } else if run.len() > 3 && run.iter().all(|word| Named::joined(word).is_some()) {
+            run.iter().filter_map(Named::joined).try_for_each(|pair| self.square(pair, setting))
         } else if is_fen(&run[0].text) {
             self.end().and_then(|()| self.found.add(fen(run)?))
         } else if has_square() && !self.drawing.is_unfinished() {
@@ -42,7 +44,9 @@ impl Notations<'_> {
                 Some(square) => self.square(square, setting),
                 None => word.place().refuse(format!("'{text:.20}' is no square from a1 to z26")),
             })
-        } else if let Some(word) = stray.filter(|_| 2 * columns() >= run.len().max(3)) {
+        } else if let Some(word) = stray
+            .filter(|word| 2 * columns() >= run.len().max(3) || word.text == "-1" && run.len() > 2)
+        {
             word.place().refuse(format!("'{:.20}' is not a column number", word.text))
         } else {
             let rows = side_by_side(run).map(Row::all).collect::<Parsed<Vec<_>>>()?.concat();
@@ -84,7 +88,8 @@ impl Notations<'_> {
 
     /// Numbers that count up, perhaps over each of several boards.
     fn heading(&self, run: &[Word], setting: &Setting) -> Option<Heading> {
-        let is_allowed = self.found.given.is_none_or(|given| given == Reading::Board);
+        let is_allowed =
+            self.found.given.is_none_or(|given| matches!(given, Reading::Board | Numbered));
         let starts_well = run.len() == 1 || run[0].number() < Some(2) && !self.is_pair(run);
         let is_possible = setting.is_bare() && !setting.in_prose && is_allowed && starts_well;
         let placement = is_possible.then(|| columns(run, Purpose::Check).ok())??;
@@ -105,7 +110,7 @@ impl Notations<'_> {
         let read = |reading| match reading {
             Pairs if len % 2 == 1 => place.refuse("these numbers do not make pairs"),
             Pairs => squares::placement(&Vec::from_iter(pairs()), purpose),
-            Numbered if len > 1 && !setting.is_numbered => columns(&run[1..], purpose),
+            Numbered if len > 1 && !setting.is_labelled => columns(&run[1..], purpose),
             _ => columns(run, purpose),
         };
         let joint = |index: usize| (run[index].mark, run[index].spaces.min(2));
@@ -136,7 +141,15 @@ impl Notations<'_> {
             _ if given.is_none() && zeros > 2 && zeros == len - 1 => {
                 place.either(&name(shown), "a drawn row, whose queen should be a 1")
             }
-            _ => self.end().and_then(|()| self.found.list(read(shown)?, setting.is_set_off())),
+            _ => {
+                let placement = read(shown);
+                if let Ok(Placement { size, .. }) = placement
+                    && (shown == Numbered || setting.is_labelled)
+                {
+                    self.drawing.drop_header(size, given)?;
+                }
+                self.end().and_then(|()| self.found.list(placement?, setting.is_set_off()))
+            }
         }
     }
 

@@ -100,6 +100,16 @@ impl Drawing {
         if is_under { self.end(found) } else { Ok(()) }
     }
 
+    /// Over a list that is set out otherwise, a heading may be the header of a table.
+    pub fn drop_header(&mut self, width: usize, given: Option<Reading>) -> Parsed<()> {
+        let is_bare = self.rows.is_empty() && self.shelf.is_empty();
+        let header = self.headings.pop_if(|heading| is_bare && heading.width == width && width > 3);
+        header.filter(|_| given != Some(Reading::Numbered)).map_or(Ok(()), |header| {
+            let faulty = "a faulty placement (--format columns)";
+            header.placement.place.either(faulty, "a header (--format numbered)")
+        })
+    }
+
     /// A blank line ends a board that is whole, and is passed over inside one that is not.
     pub fn pause(&mut self, place: Place, found: &mut Findings) -> Parsed<()> {
         self.unshelve(found)?;

@@ -40,7 +40,8 @@ impl<'a> Reader<'a> {
         given: Option<Reading>,
         accept: &'a mut dyn FnMut(Placement),
     ) -> Self {
-        let found = Findings { purpose, given, accept, count: 0, size: None, has_listed: false };
+        let (count, size, stated_size, has_listed) = Default::default();
+        let found = Findings { purpose, given, accept, count, size, stated_size, has_listed };
         let (drawing, squares, fields, so_far) = Default::default();
         Self { notations: Notations { found, drawing, squares, fields }, so_far, skipped: None }
     }
@@ -170,14 +171,22 @@ impl<'a> Reader<'a> {
     /// Passes a run on, or makes sure that it can be skipped.
     fn end_run(&mut self, after: &str) -> Parsed<()> {
         let SoFar { run: whole, setting, strays, has_data, .. } = &mut self.so_far;
+        // A solver may print the "True" that it returns.
+        if matches!(&whole[..], [word] if is_among("true false", &word.text)) {
+            whole.clear();
+        }
         if !whole.is_empty() {
             let run = &whole[label_length(whole, setting.in_prose)..];
-            (setting.is_numbered, setting.after) = (run.len() < whole.len(), after.into());
+            setting.is_numbered = run.len() < whole.len() && whole[0].text != "#";
+            setting.after = after.into();
             setting.is_labelled |= setting.is_numbered;
             if !setting.in_prose || setting.shows_placement(run, self.notations.found.count)? {
                 *has_data = true;
                 strays.clear().and_then(|()| self.notations.read(run, setting))?;
             } else {
+                if setting.is_labelled && setting.before.eq_ignore_ascii_case("n") {
+                    self.notations.found.stated_size = run[0].number();
+                }
                 strays.add(run, setting)?;
             }
             whole.clear();

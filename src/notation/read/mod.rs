@@ -79,13 +79,20 @@ struct Findings<'a> {
     count: usize,
     /// A number on its own, which must be the next placement's size.
     size: Option<(usize, Place)>,
+    /// The like from prose, as in "n = 8". The next placement must be no smaller.
+    stated_size: Option<usize>,
     /// Whether any was a list, of columns or of squares.
     has_listed: bool,
 }
 
 impl Findings<'_> {
     fn add(&mut self, placement: Placement) -> Parsed<()> {
-        self.confirm_size(placement.size)?;
+        let Placement { size, place, .. } = placement;
+        self.confirm_size(size)?;
+        if let Some(n) = self.stated_size.take().filter(|&n| n > size && self.given.is_none()) {
+            let whole = format!("a whole board of n = {size} (give --format)");
+            return place.either(&whole, &format!("a part of one of n = {n}"));
+        }
         self.count += 1;
         (self.accept)(placement);
         Ok(())

@@ -4,17 +4,17 @@ use std::collections::BTreeSet;
 
 use ecow::EcoString;
 
-use super::lists::{is_fen, is_run_together};
+use super::lists::{columns, is_fen, is_run_together};
 use super::rows::{is_square, symbol};
 use super::squares::Named;
 use super::words::Word;
-use super::{Parsed, Place};
+use super::{Parsed, Place, Purpose, is_valid};
 
 /// Beside these, a number is a figure.
-const FIGURES: &str =
-    "total count number solutions found of no time seconds ms s nodes steps seed n size";
+const FIGURES: &str = "total count number solutions found of no time seconds ms s nodes steps seed n \
+    size attempts backtracks branches calls conflicts failures inferences iterations lips visited";
 /// These cannot change what a partial board's squares mean.
-const HARMLESS: &str = "a an answer at board by case chessboard columns example fen given initial is \
+const HARMLESS: &str = "a an answer array at board by case chessboard columns example fen given initial is \
     level my n number of on partial place placed placement position problem puzzle q qs queen queens row \
     rows size solution start starting test the to total with x";
 
@@ -91,13 +91,17 @@ impl Setting {
         let small = count(&|word| word.number().is_some_and(|number| number <= len));
         let is_drawn = |text: &str| text.chars().all(is_square) || symbol(text) == Some('0');
         let drawn = count(&|word| is_drawn(&word.text) || symbol(&word.text) == Some('1'));
+        // Like "2, 4, _, _" or "1-2 2-4 3-1 4-3".
+        let is_terse = |word: &Word| word.text.split(['-', '/']).all(|part| part.len() < 3);
+        let digits = count(&|word| word.text.contains(char::is_numeric));
+        let is_gappy = self.is_set_off() && digits > 0 && count(&is_terse) == len;
         let is_long_row = self.is_numbered && run[0].text.len() > 1;
         let least = if self.is_set_off() || is_among("queen at on", &self.before) { 1 } else { 2 };
         Ok(match len {
             2 if numbers == 2 => self.is_bracketed || self.is_numbered && run[1].mark != b':',
             _ if drawn == len && self.is_set_off() && (len > 3 || is_long_row) => true,
             _ if numbers == len => 2 * small >= len && len + usize::from(self.is_set_off()) > 3,
-            4.. if small > 2 || count(&|word| "QqX".contains(&*word.text)) > 0 => true,
+            4.. if small > 2 || is_gappy || count(&|word| "QqX".contains(&*word.text)) > 0 => true,
             _ if count(&|word| Named::algebraic(word).is_some()) >= least => true,
             _ => count(&|word| word.number().is_none() && self.shows_row(&word.text)) > 0,
         })
@@ -113,18 +117,20 @@ impl Setting {
 
     /// Tells "Total: 14200" and "Solution 1234" from "Solution: 15863724".
     fn shows_digits(&self, word @ Word { text, .. }: &Word, found: usize) -> Parsed<bool> {
-        let columns = (b'0'..=b'0' + text.len() as u8).filter(|one| text.as_bytes().contains(one));
-        let slips = text.len().saturating_sub(columns.count());
+        let digits = (b'0'..=b'0' + text.len() as u8).filter(|one| text.as_bytes().contains(one));
+        let slips = text.len().saturating_sub(digits.count());
+        let is_solution = is_valid(columns(std::slice::from_ref(word), Purpose::Check));
         let is_value = self.is_labelled || is_among("is was", &self.before);
         let is_answer = is_value && is_among("answer solution placement position", &self.before);
+        let is_named = is_answer || is_value && is_among("q qs queens board result", &self.before);
         let is_index =
             word.number() <= Some(found + 1) || matches!(word.number(), Some(2000..2100));
         let is_figure = is_among(FIGURES, &self.before) || is_among(FIGURES, &self.after);
         if is_figure || is_index && !is_value {
             Ok(false)
-        } else if slips == 0 || self.is_numbered && self.is_set_off() {
+        } else if is_solution || slips == 0 && is_named || self.is_numbered && self.is_set_off() {
             Ok(true)
-        } else if slips == 1 || is_answer {
+        } else if slips < 2 || is_answer {
             word.place().either("a figure", "a faulty placement; put that on a line of its own")
         } else {
             Ok(false)

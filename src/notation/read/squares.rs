@@ -36,6 +36,13 @@ impl Named {
         Self { numbers, ..Self::at(&words[0]) }
     }
 
+    /// Like Prolog's "1-2" or "1/2".
+    pub fn joined(word: &Word) -> Option<Self> {
+        let (row, column) = word.text.split_once(['-', '/'])?;
+        let [row, column] = [row, column].map(|number| number.parse::<u32>().ok());
+        Some(Self { numbers: [row? as usize, column? as usize], ..Self::at(word) })
+    }
+
     fn at(word: &Word) -> Self {
         Self { place: word.place(), numbers: [0; 2], is_algebraic: false, is_set_off: true }
     }

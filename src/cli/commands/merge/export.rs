@@ -3,18 +3,19 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use crate::checkpoint::{Attested, Run, Survey, starts_like_checkpoint};
+use crate::checkpoint::{Attested, Run, Survey};
 use crate::cli::failure::{Outcome, refuse_any};
 use crate::cli::output::Output;
 use crate::cli::table::Table;
 
 /// Fails at once if the export could not be written.
 pub fn check_target(path: &Path) -> Outcome {
+    Output::open(Some(path))?;
+    let is_ckpt = path.extension().is_some_and(|extension| extension == "ckpt");
     refuse_any(&[
         (path == "-", "--export needs a file, since the total goes to standard output"),
-        (starts_like_checkpoint(path), "--export would overwrite a checkpoint; name a new file"),
-    ])?;
-    Output::open(Some(path)).map(drop)
+        (is_ckpt, "--export writes CSV, but a .ckpt file would be taken for a checkpoint"),
+    ])
 }
 
 pub fn write(survey: &Survey, path: &Path) -> Outcome {

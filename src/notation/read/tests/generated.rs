@@ -11,7 +11,7 @@ const NOISE: [&str; 10] = [
     "My solutions",
     "Solution 3 of 92",
     "Board 7, time = 0.03 s",
-    "n = 8",
+    "n = 4",
     "=========",
     "# exported 2021-06-15",
     "Found 92 solutions in 12 ms",
