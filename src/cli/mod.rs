@@ -52,19 +52,34 @@ struct Cli {
     count: count::Args,
 }
 
+// A command's flags are built only when it is run: all of them take as long as counting n = 12.
+// A doc comment on a group of flags would replace the command's summary, so those have plain ones.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
+    /// Count the solutions; `queens N` is short for this
     Count(count::Args),
+    /// List every solution, in lexicographic order
     List(list::Args),
+    /// Print one solution, at once even for a huge board
     Solve(solve::Args),
+    /// Check placements, as `list` or other solvers write them
     Check(check::Args),
+    /// Time a random sample of a count, to see what all of it would take
     Estimate(estimate::Args),
+    /// Show how far a saved count has come, and which shards are alive; safe while it runs
     Status(status::Args),
+    /// Add up checkpoints and print the total
     Merge(merge::Args),
+    /// Remove suspect or damaged work from checkpoints, so that it is counted again
     Drop(drop::Args),
+    /// Show what plan 2 adds up, so that others can check it
     Audit(audit::Args),
+    /// Measure this CPU, on one thread and on many
     Bench(bench::Args),
+    /// Set saved benchmark results side by side, against the first
     Compare(compare::Args),
+    /// Load every core with work whose answers are known, to find one that is faulty or slow
     Stress(stress::Args),
     /// Print completions for a shell
     #[command(

@@ -65,7 +65,7 @@ impl KernelChoice {
     }
 }
 
-/// What a count may use. None of it changes the plan.
+// What a count may use. None of it changes the plan.
 #[derive(clap::Args)]
 pub(super) struct Resources {
     #[command(flatten)]
@@ -85,7 +85,7 @@ impl Resources {
     }
 }
 
-/// How to count.
+// How to count.
 #[derive(clap::Args)]
 pub(super) struct Strategy {
     /// How to count; auto takes the faster engine for the board
@@ -201,7 +201,7 @@ fn read_board(
     }
 }
 
-/// How and where solutions are written.
+// How and where solutions are written.
 #[derive(clap::Args)]
 pub(super) struct Presentation {
     /// How to write each solution [default: columns]

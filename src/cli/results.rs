@@ -23,7 +23,7 @@ pub(super) fn read(path: &Path) -> Outcome<Report> {
     report.map_err(|reason| Failure::usage(format!("{}: {reason}", path.display())))
 }
 
-/// How results are shown.
+// How results are shown.
 #[derive(clap::Args)]
 pub(super) struct View {
     /// Print JSON, with every sample

@@ -22,7 +22,7 @@ pub(super) enum ProgressMode {
     None,
 }
 
-/// What goes to standard error.
+// What goes to standard error.
 #[derive(Clone, Copy, clap::Args)]
 pub(super) struct Voice {
     /// How to show progress

@@ -87,3 +87,15 @@ fn slips_get_their_remedy() {
     desk.fails("check 2 4 1 3", 2, "echo 2 4 1 3 | queens check");
     assert!(desk.run("list 4 -o four.svg").err.contains("pass --format svg"));
 }
+
+#[test]
+fn a_commands_help_opens_with_its_summary() {
+    let desk = Desk::new();
+    let summaries = desk.ok("--help");
+    for command in COMMANDS {
+        let help = desk.ok(&format!("{command} -h"));
+        let opening = help.chars().take_while(|&symbol| symbol != '\n').take(40);
+        let line = format!("{command:11}  {}", String::from_iter(opening));
+        assert!(summaries.contains(&line), "{line}");
+    }
+}

@@ -8,7 +8,6 @@ use crate::cli::output::{print, print_json};
 use crate::cli::values;
 use crate::count::Audit;
 
-/// Show what plan 2 adds up, so that others can check it
 #[derive(clap::Args)]
 #[command(mut_args(|flag| {
     // A partial board is parsed only so that its refusal can say why.

@@ -15,7 +15,6 @@ use crate::notation::{Placement, Purpose, Reading};
 /// The placements that later ones are compared with. They take about 110 MB at the peak.
 const REMEMBERED: usize = 7_000_000;
 
-/// Check placements, as `list` or other solvers write them
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

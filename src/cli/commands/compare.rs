@@ -15,7 +15,6 @@ use crate::cli::values::show_rate;
 use crate::cli::voice::Voice;
 use crate::error::printable;
 
-/// Set saved benchmark results side by side, against the first
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

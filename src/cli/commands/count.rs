@@ -23,7 +23,6 @@ use crate::{Board, Count, Counter};
 /// A count expected to take longer than this deserves a checkpoint.
 const LONG_SECONDS: f64 = 600.0;
 
-/// Count the solutions; `queens N` is short for this
 #[derive(clap::Args)]
 #[group(id = "count")]
 #[command(after_help = "\

@@ -8,7 +8,6 @@ use crate::cli::output::print;
 use crate::cli::values::plural;
 use crate::cli::voice::Voice;
 
-/// Remove suspect or damaged work from checkpoints, so that it is counted again
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -13,7 +13,6 @@ use crate::cli::voice::{ProgressMode, Voice};
 use crate::error::Bytes;
 use crate::{Count, Estimate};
 
-/// Time a random sample of a count, to see what all of it would take
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -19,7 +19,6 @@ use crate::{Board, Progress};
 const SHEET: u64 = 1000;
 const LARGEST_SHEET: u64 = 100_000;
 
-/// List every solution, in lexicographic order
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -8,7 +8,6 @@ use crate::cli::voice::Voice;
 use crate::notation::{self, Format, Selection};
 use crate::{Counter, Solution};
 
-/// Print one solution, at once even for a huge board
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -20,7 +20,6 @@ const ROWS: usize = 40;
 const STATES: [ShardState; 4] =
     [ShardState::Finished, ShardState::Running, ShardState::Stalled, ShardState::Unstarted];
 
-/// Show how far a saved count has come, and which shards are alive; safe while it runs
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -11,7 +11,6 @@ use crate::cli::table::Table;
 use crate::cli::values::{self, plural, show_runs, show_time};
 use crate::cli::voice::Voice;
 
-/// Load every core with work whose answers are known, to find one that is faulty or slow
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

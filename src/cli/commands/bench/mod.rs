@@ -19,7 +19,6 @@ use crate::{Cancel, Progress};
 /// About how long one run takes, whatever the machine.
 const RUN_SECONDS: f64 = 0.7;
 
-/// Measure this CPU, on one thread and on many
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -22,7 +22,6 @@ use crate::{Counter, Error};
 /// The share of a count's CPU time that the symmetry check may add unasked.
 const CHEAP: f64 = 0.01;
 
-/// Add up checkpoints and print the total
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
