@@ -45,8 +45,8 @@ impl Profile {
         let mut random = Rand64::new(0);
         // Small boards need next to no memory or time, and should not wait for a good guess.
         let probes = match size {
-            ..13 => 4,
-            13..18 => 32,
+            ..14 => 4,
+            14..18 => 32,
             _ => 16 * size,
         };
         let columns = ByColour { black: &class.even_columns, white: &class.odd_columns };
