@@ -88,8 +88,9 @@ impl Counts {
         ceiling: u16,
     ) -> Stoppable<Self> {
         let stride = shapes[1].len().next_multiple_of(STRIP) + STRIP;
-        let mut small = spares.take((shapes[0].len() + 1) * stride, executor)?;
-        let rows = small.chunks_mut(stride).take(shapes[0].len()).map(Mutex::new).collect();
+        let mut small = spares.take((shapes[0].len() + 1) * stride);
+        let stale = |counts| Mutex::new(Row { counts, is_stale: true });
+        let rows = small.chunks_mut(stride).take(shapes[0].len() + 1).map(stale).collect();
         let writer = Writer { executor, rows, large: Mutex::default(), ceiling };
         let mut last_tree = None;
         for quarter in Quarter::all(size, &shapes) {
@@ -104,7 +105,7 @@ impl Counts {
                 })?;
             }
         }
-        let large = writer.large.into_inner().expect("a worker panicked");
+        let large = writer.finish();
         let [rows, columns] = shapes;
         Ok(Self { rows, columns, small, stride, large })
     }
@@ -125,10 +126,24 @@ impl Counts {
     }
 }
 
+/// A row of counts is cleared just before its first use, so that it comes into the cache only once.
+struct Row<'a> {
+    counts: &'a mut [u16],
+    is_stale: bool,
+}
+
+impl Row<'_> {
+    fn clear_if_stale(&mut self) {
+        if std::mem::take(&mut self.is_stale) {
+            self.counts.fill(0);
+        }
+    }
+}
+
 /// Gathers the workers' matrices.
 struct Writer<'a> {
     executor: &'a Executor<'a>,
-    rows: Vec<Mutex<&'a mut [u16]>>,
+    rows: Vec<Mutex<Row<'a>>>,
     large: Mutex<BTreeMap<[usize; 2], u64>>,
     ceiling: u16,
 }
@@ -146,7 +161,9 @@ impl Writer<'_> {
         let width = sliced.columns.len();
         for sliced_row in cells.start / width..cells.end.div_ceil(width) {
             let row = quarter.rows.shape(sliced_row, chunk.row);
-            let mut to = self.rows[row].lock().expect("a worker panicked");
+            let mut locked = self.rows[row].lock().expect("a worker panicked");
+            locked.clear_if_stale();
+            let to = &mut *locked.counts;
             let first = sliced_row * width;
             let columns = cells.start.max(first) - first..cells.end.min(first + width) - first;
             let start = |column| quarter.columns.shape(column, chunk.columns.start);
@@ -178,6 +195,14 @@ impl Writer<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Clears the rows that nothing was added to, and returns the large counts.
+    fn finish(self) -> BTreeMap<[usize; 2], u64> {
+        for row in self.rows {
+            row.into_inner().expect("a worker panicked").clear_if_stale();
+        }
+        self.large.into_inner().expect("a worker panicked")
     }
 
     fn recount(&self, place: [usize; 2], sliced: Cell, streamed: Cell) -> Stoppable<()> {

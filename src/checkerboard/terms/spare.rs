@@ -4,11 +4,7 @@
 
 use std::sync::Mutex;
 
-use crate::cancel::Stoppable;
-use crate::checkerboard::colour::{Executor, Pages};
-
-/// Counts that one worker clears at a time.
-const STRETCH: usize = 1 << 20;
+use crate::checkerboard::colour::Pages;
 
 /// Empty and closed while tiles are too large for the budget to have room for spares.
 #[derive(Default)]
@@ -20,21 +16,19 @@ impl Spares {
         *spares = is_allowed.then(|| spares.take().unwrap_or_default());
     }
 
-    /// At least `len` zeros.
-    pub fn take(&self, len: usize, executor: &Executor) -> Stoppable<Pages<u16>> {
-        let spare = self.0.lock().expect("a worker panicked").as_mut().and_then(|spares| {
-            spares.sort_by_key(|pages| pages.len());
-            let fitting = spares.partition_point(|pages| pages.len() < len);
-            Some(spares.remove(fitting.min(spares.len().checked_sub(1)?)))
-        });
-        let Some(mut pages) = spare.filter(|pages| pages.len() >= len) else {
-            return Ok(Pages::new(len));
-        };
-        executor.each(pages[..len].chunks_mut(STRETCH).collect(), |counts| {
-            counts.fill(0);
-            Ok(())
-        })?;
-        Ok(pages)
+    /// Room for at least `len` counts, which may hold an earlier tile's.
+    pub fn take(&self, len: usize) -> Pages<u16> {
+        let mut locked = self.0.lock().expect("a worker panicked");
+        let Some(spares) = &mut *locked else { return Pages::new(len) };
+        spares.sort_by_key(|pages| pages.len());
+        if let Some(fitting) = spares.iter().position(|pages| pages.len() >= len) {
+            return spares.remove(fitting);
+        }
+        let outgrown = spares.pop();
+        // Other workers need not wait while it goes back to the system.
+        drop((locked, outgrown));
+        // Later tiles are larger, and pages cost nothing until they are written.
+        Pages::new(2 * len)
     }
 
     pub fn give(&self, pages: Pages<u16>) {

@@ -48,12 +48,14 @@ fn both_methods_give_the_published_totals_on_every_kernel() {
 }
 
 /// Whole boards through what only large ones need: Ds in parts, many trees, short lists, and
-/// counters that fill.
+/// counters that fill. Each tile finds the last one's counts in its memory.
 #[test]
 fn tiny_tiles_trees_and_counters_give_the_published_totals() {
     let random = &mut Rng::with_seed(12);
     let kernels: Vec<_> = Vectors::available().collect();
     let cancel = &Cancel::new();
+    let spares = Spares::default();
+    spares.allow(true);
     for size in 12..=16 {
         let driver = TermDriver::new(size);
         let todo = (0..driver.plan.units()).into();
@@ -68,12 +70,7 @@ fn tiny_tiles_trees_and_counters_give_the_published_totals() {
                     Executor::new(kernels[random.usize(..kernels.len())], cancel).sharing();
                 let add = |_, terms: &[Counted]| *sum.lock().unwrap() += Counted::sum(terms);
                 driver
-                    .count_assignment(
-                        (&executor, &Spares::default()),
-                        &tiny,
-                        METHODS[random.usize(..2)],
-                        add,
-                    )
+                    .count_assignment((&executor, &spares), &tiny, METHODS[random.usize(..2)], add)
                     .unwrap();
             }
         }
