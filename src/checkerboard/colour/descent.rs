@@ -7,8 +7,9 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
+use super::growth::Fork;
 use super::team::parts;
-use super::tree::{Node, Tree};
+use super::tree::Tree;
 use crate::cancel::{Cancel, Stoppable};
 use crate::checkerboard::kernel::{
     Open, Sieve, Sifted, Squares, Stream, Tables, Tallier, Upcoming, Word, probes,
@@ -30,7 +31,7 @@ pub(super) struct Descent<'a, S, T> {
     pub sieves: &'a [Sieve; 64],
     pub tables: &'a mut Tables,
     /// Room for a leaf's stream, made ready to test.
-    pub offsets: &'a mut Vec<u16>,
+    pub offsets: &'a mut Vec<u64>,
     pub tallier: T,
     /// The blocks to visit.
     pub wanted: Range<usize>,
@@ -41,7 +42,8 @@ impl<S: Simd, T: Tallier> Descent<'_, S, T> {
     /// The stream keeps to `open` squares. `room` has a place for it at each depth below.
     pub fn descend<W: Word>(
         &mut self,
-        mut node: &Node,
+        mut forks: &[Fork],
+        mut blocks: Range<usize>,
         stream: Stream<W>,
         open: &Open,
         room: &mut [Sifted<W>],
@@ -49,26 +51,21 @@ impl<S: Simd, T: Tallier> Descent<'_, S, T> {
         if stream.len() == 0 {
             return Ok(());
         }
-        let simd = self.simd;
-        let leaf = loop {
-            match node {
-                Node::Leaf(blocks) => break blocks.clone(),
-                Node::Fork { diagonal, middle, sides } => {
-                    let [takers, others] = &**sides;
-                    if self.wanted.start < *middle {
-                        let (here, deeper) = room.split_first_mut().expect("the tree is no deeper");
-                        let sieve = &self.sieves[*diagonal];
-                        let sifted = sieve.sift(simd, stream, here);
-                        self.descend(takers, sifted, &sieve.narrow(open), deeper)?;
-                    }
-                    if self.wanted.end <= *middle {
-                        return Ok(());
-                    }
-                    node = others;
-                }
+        blocks.end = blocks.end.min(self.wanted.end);
+        while let Some((fork, rest)) = forks.split_first()
+            && !blocks.is_empty()
+        {
+            let (inner, later) = rest.split_at(fork.forks as usize);
+            let takers = blocks.start..blocks.start + fork.blocks as usize;
+            (forks, blocks.start) = (later, takers.end);
+            if self.wanted.start < takers.end {
+                let (here, deeper) = room.split_first_mut().expect("the tree is no deeper");
+                let sieve = &self.sieves[usize::from(fork.diagonal)];
+                let sifted = sieve.sift(self.simd, stream, here);
+                self.descend(inner, takers, sifted, &sieve.narrow(open), deeper)?;
             }
-        };
-        let blocks = leaf.start.max(self.wanted.start)..leaf.end.min(self.wanted.end);
+        }
+        blocks.start = blocks.start.max(self.wanted.start);
         if stream.len() * size_of::<W::Probe>() <= MOST_PROBE_BYTES {
             return self.visit(blocks, stream, open);
         }

@@ -43,7 +43,7 @@ struct Scratch {
 /// What a descent works in.
 struct Sifting {
     tables: Box<Tables>,
-    offsets: Vec<u16>,
+    offsets: Vec<u64>,
     narrow: [Sifted<u32>; MOST_FORKS],
     wide: [Sifted<u64>; MOST_FORKS],
 }
@@ -72,17 +72,23 @@ impl<'a> Executor<'a> {
     }
 
     /// Slices some chunks of a grid into one tree. Its cells keep the grid's numbers.
-    pub fn slice(&self, grid: &Grid, chunks: Vec<Chunk>, tally: Tally) -> Stoppable<Tree> {
+    pub fn slice(
+        &self,
+        grid: &Grid,
+        chunks: Vec<Chunk>,
+        tally: Tally,
+        streamed: &Grid,
+    ) -> Stoppable<Tree> {
         let lists = self.team.each(chunks, |chunk| self.list(grid, &chunk))?;
-        self.grow(lists, tally)
+        self.grow(lists, tally, streamed)
     }
 
     /// Slices lists into one tree.
-    pub fn grow(&self, lists: Vec<List>, tally: Tally) -> Stoppable<Tree> {
+    pub fn grow(&self, lists: Vec<List>, tally: Tally, streamed: &Grid) -> Stoppable<Tree> {
         let needed = lists.iter().map(|list| Lanes::needed(list, tally)).sum();
         let mut lanes = Lanes::with_capacity(needed, tally);
         lanes.extend(&self.team, lists, 0)?;
-        Tree::grow(&self.team, lanes)
+        Tree::grow(&self.team, lanes, streamed)
     }
 
     /// Adds the pairs that fit to `matrix`, which has a row for each cell of the tree.
@@ -103,8 +109,8 @@ impl<'a> Executor<'a> {
         dispatch!(vectors.level, simd => {
             let mut descent = Descent { simd, tree, squares, unused_planes, sieves, tables, offsets, tallier, wanted, cancel };
             let outcome = match words {
-                Words::Narrow(words) => descent.descend(&tree.root, Stream { words, starts, pairs }, open, narrow),
-                Words::Wide(words) => descent.descend(&tree.root, Stream { words, starts, pairs }, open, wide),
+                Words::Narrow(words) => descent.descend(&tree.forks, 0..tree.len, Stream { words, starts, pairs }, open, narrow),
+                Words::Wide(words) => descent.descend(&tree.forks, 0..tree.len, Stream { words, starts, pairs }, open, wide),
             };
             descent.tallier.finish(simd);
             outcome

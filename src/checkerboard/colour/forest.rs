@@ -41,6 +41,7 @@ impl Limits {
 /// A list's length is known only once it is made, so the limits hold whatever the guesses were.
 pub struct Forest<'a> {
     grid: &'a Grid,
+    streamed: &'a Grid,
     limits: Limits,
     unlisted: VecDeque<Chunk>,
     /// Lists that wait for a tree.
@@ -51,9 +52,9 @@ pub struct Forest<'a> {
 }
 
 impl<'a> Forest<'a> {
-    pub fn new(grid: &'a Grid, limits: Limits) -> Self {
+    pub fn new(grid: &'a Grid, streamed: &'a Grid, limits: Limits) -> Self {
         let unlisted = grid.chunks(limits.sliced_chunk.min(limits.cells_in_tree)).into();
-        Self { grid, limits, unlisted, listed: VecDeque::new(), cells: 0, lanes: 0 }
+        Self { grid, streamed, limits, unlisted, listed: VecDeque::new(), cells: 0, lanes: 0 }
     }
 
     /// The next tree, and the grid's numbers for its cells. It reuses the memory of the `last`,
@@ -86,7 +87,7 @@ impl<'a> Forest<'a> {
             }
             if taken.is_empty() {
                 return Ok(Some((
-                    last.insert(Tree::grow(&executor.team, lanes)?),
+                    last.insert(Tree::grow(&executor.team, lanes, self.streamed)?),
                     first..self.cells,
                 )));
             }

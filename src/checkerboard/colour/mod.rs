@@ -15,12 +15,15 @@ mod permutations;
 pub(super) mod plain;
 
 mod list;
+mod popularity;
 
 mod tally;
 
 mod cost;
 mod lanes;
 mod partition;
+
+mod growth;
 
 mod tree;
 

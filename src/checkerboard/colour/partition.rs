@@ -1,16 +1,24 @@
 //! Moving the lanes that take one diagonal to the front, in place.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
+use fearless_simd::{u8x16, u16x8};
 use fearless_simd_macros::simd;
 
 use super::team::Team;
 use crate::cancel::{Cancel, Stoppable};
 use crate::checkerboard::kernel::LANES;
+use crate::simd::{load, prefetch, store};
 
 /// The blocks that one worker sorts alone, where there are many workers.
 const SEGMENT: usize = 512;
 /// With fewer workers, the forks of a tree give them enough to do.
 const MANY_WORKERS: usize = 8;
+/// The lanes that are read at a time.
+const GROUP: usize = 64;
+/// A large span is in no cache, so its lanes are fetched this far ahead.
+const AHEAD: usize = 512;
 
 /// The lanes of some whole blocks, and the cells of their slots.
 pub(super) struct Span<'a> {
@@ -23,11 +31,27 @@ impl Span<'_> {
         self.taken.len() / LANES
     }
 
+    /// Whether its lanes move only in slots of eight.
+    pub fn has_slots(&self) -> bool {
+        self.cells.len() < self.taken.len()
+    }
+
+    fn slots_in(&self, blocks: usize) -> usize {
+        blocks * if self.has_slots() { LANES / 8 } else { LANES }
+    }
+
     pub fn split_at(&mut self, blocks: usize) -> [Span<'_>; 2] {
-        let slots = self.cells.len() / self.blocks();
+        let (cells, other_cells) = self.cells.split_at_mut(self.slots_in(blocks));
         let (taken, other_taken) = self.taken.split_at_mut(blocks * LANES);
-        let (cells, other_cells) = self.cells.split_at_mut(blocks * slots);
         [Span { taken, cells }, Span { taken: other_taken, cells: other_cells }]
+    }
+
+    /// Moves the blocks of a `gap` behind the next few, which keep their order.
+    pub fn close_gap(&mut self, gap: Range<usize>, next: usize) {
+        let [start, length, end] = [gap.start, gap.len(), gap.end + next];
+        self.taken[start * LANES..end * LANES].rotate_left(length * LANES);
+        let [start, length, end] = [start, length, end].map(|blocks| self.slots_in(blocks));
+        self.cells[start..end].rotate_left(length);
     }
 
     /// Returns how many leading blocks then hold nothing but takers of the diagonal.
@@ -37,7 +61,7 @@ impl Span<'_> {
         diagonal: usize,
         team: &Team,
     ) -> Stoppable<usize> {
-        if self.cells.len() < self.taken.len() {
+        if self.has_slots() {
             team.cancel.check()?;
             Ok(self.move_slots(diagonal) / LANES)
         } else if team.workers() >= MANY_WORKERS && self.blocks() >= 4 * SEGMENT {
@@ -82,7 +106,8 @@ impl Span<'_> {
         chunks.map(|(taken, cells)| Span { taken, cells })
     }
 
-    /// Closes in from both ends, 64 lanes at a time, and swaps only those on the wrong side.
+    /// Reads a group of lanes from either end, and writes its takers to the front and the others to
+    /// the back. The outermost two groups wait until last, which leaves room to write.
     #[simd]
     fn move_lanes<S: Simd>(
         &mut self,
@@ -90,38 +115,35 @@ impl Span<'_> {
         diagonal: usize,
         cancel: &Cancel,
     ) -> Stoppable<usize> {
-        let taken = self.taken.as_chunks_mut::<64>().0;
-        let cells = self.cells.as_chunks_mut::<64>().0;
-        let mut front = 0;
-        let mut back = taken.len() - 1;
-        let mut leaving = !takers_among(simd, &taken[front], diagonal);
-        let mut coming = takers_among(simd, &taken[back], diagonal);
-        while front < back {
-            let [front_taken, back_taken] =
-                taken.get_disjoint_mut([front, back]).expect("they differ");
-            let [front_cells, back_cells] =
-                cells.get_disjoint_mut([front, back]).expect("they differ");
-            for _ in 0..leaving.count_ones().min(coming.count_ones()) {
-                let one = leaving.trailing_zeros() as usize % 64;
-                let other = coming.trailing_zeros() as usize % 64;
-                std::mem::swap(&mut front_taken[one], &mut back_taken[other]);
-                std::mem::swap(&mut front_cells[one], &mut back_cells[other]);
-                leaving &= leaving - 1;
-                coming &= coming - 1;
+        let (taken, len) = (&mut *self.taken, self.cells.len());
+        let (taken, cells) = (&mut taken[..len], &mut *self.cells);
+        let group_at = |taken: &[u64], cells: &[u16], at: usize| -> ([u64; GROUP], [u16; GROUP]) {
+            (
+                *taken[at..].first_chunk().expect("it is whole"),
+                *cells[at..].first_chunk().expect("it is whole"),
+            )
+        };
+        let outermost = [group_at(taken, cells, 0), group_at(taken, cells, len - GROUP)];
+        let (mut unread, mut unwritten) = (GROUP..len - GROUP, 0..len);
+        while !unread.is_empty() {
+            let is_front = unread.start - unwritten.start < GROUP;
+            let at = if is_front { unread.start } else { unread.end - GROUP };
+            unread = unread.start + GROUP * usize::from(is_front)
+                ..unread.end - GROUP * usize::from(!is_front);
+            let group = group_at(taken, cells, at);
+            for ahead in 0..GROUP / 8 {
+                let at = if is_front { at + AHEAD } else { at.wrapping_sub(AHEAD) };
+                prefetch(simd, taken.as_ptr().wrapping_add(at).wrapping_add(8 * ahead));
             }
-            if leaving == 0 {
-                front += 1;
-                leaving = !takers_among(simd, &taken[front], diagonal);
-            } else {
-                back -= 1;
-                coming = takers_among(simd, &taken[back], diagonal);
-            }
-            if front % 1024 == 1023 || back % 1024 == 1023 {
+            write_apart(simd, &group, diagonal, taken, cells, &mut unwritten);
+            if unread.len() % (1024 * GROUP) == 0 {
                 cancel.check()?;
             }
         }
-        // The group where the ends meet stays mixed, and counts only if all of it takes the diagonal.
-        Ok(64 * (front + usize::from(takers_among(simd, &taken[front], diagonal) == u64::MAX)))
+        for group in &outermost {
+            write_apart(simd, group, diagonal, taken, cells, &mut unwritten);
+        }
+        Ok(unwritten.start)
     }
 
     /// For lanes in slots of eight: only whole slots move, and each cell's stay together.
@@ -154,13 +176,61 @@ impl Span<'_> {
     }
 }
 
-/// Which of 64 lanes take the diagonal.
+/// Each vector is sorted and written to both ends. Its unwanted lanes are overwritten later.
 #[inline(always)]
-fn takers_among<S: Simd>(simd: S, taken: &[u64; 64], diagonal: usize) -> u64 {
+fn write_apart<S: Simd>(
+    simd: S,
+    (lanes, their_cells): &([u64; GROUP], [u16; GROUP]),
+    diagonal: usize,
+    taken: &mut [u64],
+    cells: &mut [u16],
+    unwritten: &mut Range<usize>,
+) {
+    let width = S::u64s::LEN;
+    let (front, back) = (unwritten.start, unwritten.end - GROUP);
     let mut takers = 0;
-    for (first, lanes) in (0..).step_by(S::u64s::LEN).zip(taken.chunks_exact(S::u64s::LEN)) {
-        let takes = (S::u64s::from_slice(simd, lanes) & 1 << diagonal).simd_eq(1 << diagonal);
-        takers |= takes.to_bitmask() << first;
+    for first in (0..GROUP).step_by(width) {
+        let lanes: S::u64s = load(simd, lanes, first);
+        let takes = (lanes & 1 << diagonal).simd_ne(0).to_bitmask() as usize % 256;
+        let order = &const { &Order::all(S::u64s::LEN) }[takes];
+        let lanes = lanes.swizzle_dyn(load::<S, S::u8s>(simd, &order.lanes, 0));
+        let own = u16x8::load_array_ref(simd, &their_cells.as_chunks().0[first / 8]);
+        let own =
+            own.swizzle_dyn(u8x16::load_array_ref(simd, &order.cells) + (first % 8 * 2) as u8);
+        for at in [front + takers, back + GROUP - width - first + takers] {
+            store(lanes, taken, at);
+            cells[at..at + width].copy_from_slice(&own.as_slice()[..width]);
+        }
+        takers += takes.count_ones() as usize;
     }
-    takers
+    *unwritten = front + takers..back + takers;
+}
+
+/// The bytes of a vector's lanes, and of their cells, with the takers' first.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Order {
+    lanes: [u8; 64],
+    cells: [u8; 16],
+}
+
+impl Order {
+    /// For each set of takers among so many lanes.
+    const fn all(width: usize) -> [Self; 256] {
+        let (mut all, mut takes) = ([Self { lanes: [0; _], cells: [0; _] }; 256], 0);
+        while takes < 1 << width {
+            let mut byte = 0;
+            while byte < 8 * width {
+                let lane = byte / 8;
+                let before = (takes as u32 & ((1 << lane) - 1)).count_ones() as usize;
+                let place =
+                    if takes >> lane & 1 == 1 { before } else { width - 1 - (lane - before) };
+                all[takes].lanes[8 * place + byte % 8] = byte as u8;
+                all[takes].cells[2 * place + byte % 2] = (2 * lane + byte % 2) as u8;
+                byte += 1;
+            }
+            takes += 1;
+        }
+        all
+    }
 }

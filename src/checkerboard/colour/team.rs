@@ -57,6 +57,17 @@ impl Team<'_> {
             Help::Simulated(_) => crate::testing::schedule::fork(tasks, work).into_iter().collect(),
         }
     }
+
+    /// The same for two tasks of different kinds.
+    pub fn both<R: Send>(
+        &self,
+        mut one: impl FnMut() -> Stoppable<R> + Send,
+        mut other: impl FnMut() -> Stoppable<R> + Send,
+    ) -> Stoppable<[R; 2]> {
+        let tasks: Vec<&mut (dyn FnMut() -> Stoppable<R> + Send)> = vec![&mut one, &mut other];
+        let mut results = self.each(tasks, |task| task())?.into_iter();
+        Ok(std::array::from_fn(|_| results.next().expect("there are two")))
+    }
 }
 
 /// Cuts a range into the fewest parts of at most `limit`, about equally long.

@@ -109,7 +109,8 @@ fn every_tally_agrees_with_the_definition_on_every_kernel() {
                 .filter(|tally| tally.suits(sliced_queens, streamed_queens))
             {
                 let executor = &Executor::new(vectors, cancel, Help::Pool);
-                let tree = executor.slice(&sliced.grid, sliced.chunks(), tally).unwrap();
+                let tree =
+                    executor.slice(&sliced.grid, sliced.chunks(), tally, &streamed.grid).unwrap();
                 let matrix = count(executor, &tree, 120, &streamed.list(executor));
                 for (&(row, column), &expected) in probes.iter().zip(&expected) {
                     let found = matrix.rows_from(row)[column];
@@ -162,7 +163,7 @@ fn every_counter_is_exact_up_to_its_limit_and_then_says_that_it_is_full() {
         for &(lanes, words) in &cases {
             let mut sliced_lanes = Lanes::with_capacity(lanes, tally);
             sliced_lanes.extend(&executor.team, vec![repeated(&sliced, lanes, 2)], 0).unwrap();
-            let tree = Tree::grow(&executor.team, sliced_lanes).unwrap();
+            let tree = Tree::grow(&executor.team, sliced_lanes, &streamed.grid).unwrap();
             let matrix = count(executor, &tree, 2, &repeated(&streamed, words, COLUMNS));
 
             let fills_a_slot = tally == Tally::Dense && lanes.min(8) * words >= 255;
@@ -207,7 +208,7 @@ fn a_tree_keeps_no_cell_of_the_one_whose_memory_it_takes() {
         let mut lanes = Lanes::with_capacity(1, tally);
         lanes.cells.fill(999);
         lanes.extend(&executor.team, vec![grid.list(executor)], 0).unwrap();
-        let tree = Tree::grow(&executor.team, lanes).unwrap();
+        let tree = Tree::grow(&executor.team, lanes, &grid.grid).unwrap();
         assert!(tree.cells_of(0..1).iter().all(|&cell| cell == 0));
     }
 }

@@ -55,11 +55,6 @@ impl ByteMatrix {
         self.rows.iter_mut().zip(cells).for_each(|(row, &cell)| *row = u32::from(cell) * stride);
     }
 
-    /// The cache lines that a block adds to, from a column on.
-    pub(super) fn lines(&self, column: usize) -> Lines<'_> {
-        Lines { first: self.counts.as_ptr().wrapping_add(column), rows: &self.rows }
-    }
-
     #[inline(always)]
     pub(super) fn open<'a>(&'a mut self, matrix: &'a mut Matrix) -> Target<'a> {
         let spill = Spill { matrix, stride: self.stride, waiting: &mut self.spilled };
@@ -87,23 +82,6 @@ fn take_bytes<S: Simd>(simd: S, bytes: &mut [u8], counts: &mut [u16]) {
     }
 }
 
-/// For each lane, a line of its row.
-#[derive(Clone, Copy)]
-pub(super) struct Lines<'a> {
-    first: *const u8,
-    rows: &'a [u32; LANES],
-}
-
-impl Lines<'_> {
-    /// Fetches the share of the lines that falls to one of their cells.
-    #[inline(always)]
-    pub fn fetch<S: Simd>(self, simd: S, cell: usize) {
-        for &row in &self.rows.as_chunks::<{ LANES / LINE }>().0[cell % LINE] {
-            prefetch(simd, self.first.wrapping_add(row as usize));
-        }
-    }
-}
-
 /// The bytes, lent to a kernel that adds to them.
 pub(super) struct Target<'a> {
     pub counts: &'a mut [u8],
@@ -119,6 +97,12 @@ pub(super) struct Spill<'a> {
 }
 
 impl Spill<'_> {
+    /// Whether the bytes outgrow the L2 cache.
+    #[inline(always)]
+    pub fn is_large(&self) -> bool {
+        self.matrix.rows * self.stride > 500_000
+    }
+
     /// Empties a line, which starts at `place` among the bytes.
     #[simd]
     pub fn take<S: Simd>(&mut self, simd: S, line: &mut [u8; LINE], place: usize) {

@@ -13,15 +13,15 @@ use super::bytes::{ByteMatrix, Target};
 use super::hits::{BATCH, Hits, Planes, Source};
 use super::matrix::{LINE, Matrix};
 use super::stream::{Probe, Stream, with_pairs};
-use super::sums::{Ahead, Sums};
+use super::sums::Sums;
 use super::tables::Tables;
 use super::tallier::Tallier;
 use crate::simd::{nonzero_flag, store};
 
 /// With this many hits for each streamed cell, summing them costs less than picking each.
-const WORTH_TWO: usize = 8;
+const WORTH_TWO: usize = 6;
 /// With this many, picking what overflows two digits costs more than two more digits do.
-const WORTH_FOUR: usize = 80;
+const WORTH_FOUR: usize = 64;
 
 /// Hits are picked from so many cells at a time, which a byte can number.
 const SPAN: usize = 256;
@@ -153,8 +153,7 @@ impl<'a> Deep<'a> {
     ) {
         let DeepScratch { bytes, planes, hits, sums, .. } = &mut *self.scratch;
         for (first_column, line) in stream.parts(LINE) {
-            let ahead = Ahead { next, lines: bytes.lines(first_column) };
-            sums.count::<S, PAIRS, DIGITS, STEP>(simd, tables, line, planes, ahead);
+            sums.count::<S, PAIRS, DIGITS, STEP>(simd, tables, line, planes, next);
             sums.add_line::<S, DIGITS>(simd, first_column, line.cells(), bytes.open(self.matrix));
             let is_last = first_column + LINE >= stream.cells();
             let source = Source { first_column, worth: 1 << DIGITS, is_last };

@@ -8,25 +8,22 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u64x8};
 use fearless_simd_macros::simd;
 
-use super::block::{Plane, Upcoming, turn};
-use super::bytes::{FULL, Lines, Target};
+use super::block::{LANES, Plane, Upcoming, turn};
+use super::bytes::{FULL, Target};
 use super::hits::{Planes, rarely};
 use super::matrix::LINE;
 use super::stream::{Probe, Stream};
-use super::tables::{Tables, masks};
-use crate::simd::add_bits;
+use super::tables::{NO_LANES, Tables};
+use crate::simd::{add_bits, prefetch};
 
 const MOST_DIGITS: usize = 4;
+
+/// A large matrix's lines are fetched this many groups of eight lanes before they are added to.
+const AHEAD: usize = 4;
 
 /// For each digit, a plane for each cell of a line. One more puts them on different cache sets.
 #[derive(Zeroable)]
 pub struct Sums([[Plane; LINE + 1]; MOST_DIGITS]);
-
-/// What to fetch while summing.
-pub(super) struct Ahead<'a, 'b> {
-    pub next: &'a mut Upcoming<'b>,
-    pub lines: Lines<'a>,
-}
 
 impl Sums {
     /// Sums the cells of `line`, `STEP` placements at a time. What the digits cannot hold goes to
@@ -38,27 +35,30 @@ impl Sums {
         tables: &Tables,
         line: Stream<impl Probe>,
         overflows: &mut Planes,
-        Ahead { next, lines }: Ahead,
+        next: &mut Upcoming,
     ) {
         let mut overflows = overflows.open((line.len() - line.starts[0] as usize) / STEP + LINE);
+        let upcoming = std::mem::take(&mut next.0);
+        next.0 = upcoming.get(line.cells()..).unwrap_or_default();
         for (index, cell) in (0..LINE).zip(line.starts.windows(2)) {
-            next.fetch::<S, 2>(simd);
-            lines.fetch(simd, index);
-            // What does not fill a step is taken first, and masked. That costs less than a second
+            if let Some(plane) = upcoming.get(index) {
+                prefetch(simd, plane);
+            }
+            // What does not fill a step is taken first, and padded. That costs less than a second
             // loop, whose length could not be foreseen.
             let len = (cell[1] - cell[0]) as usize;
             let whole = len.saturating_sub(1) / STEP;
             let probes = &line.words[cell[0] as usize..][..STEP * whole + STEP];
             let (last, steps) = probes.as_chunks::<STEP>().0.split_last().expect("there is one");
             let mut digits = [u64x8::splat(simd, 0); DIGITS];
-            let wanted = Some(masks(len - STEP * whole));
-            let carries = add_step::<S, PAIRS, DIGITS, STEP>(tables, last, wanted, &mut digits);
+            let carries =
+                add_step::<S, PAIRS, DIGITS, STEP>(tables, last, len - STEP * whole, &mut digits);
             // The first step of eight cannot overflow four digits.
             if STEP >= 1 << DIGITS {
                 overflows.keep(carries, index as u8);
             }
             for step in steps {
-                let carries = add_step::<S, PAIRS, DIGITS, STEP>(tables, step, None, &mut digits);
+                let carries = add_step::<S, PAIRS, DIGITS, STEP>(tables, step, STEP, &mut digits);
                 overflows.keep(carries, index as u8);
             }
             for (digit, planes) in digits.iter().zip(&mut self.0) {
@@ -79,7 +79,10 @@ impl Sums {
         for planes in &mut self.0[..DIGITS] {
             planes[cells..LINE].fill(Plane::default());
         }
-        let lines = counts[first_column..].as_chunks_mut::<LINE>().0;
+        let is_large = spill.is_large();
+        let counts = &mut counts[first_column..];
+        let last_row = counts.len().checked_sub(LINE).expect("the matrix has a row");
+        let mut ahead = rows.as_chunks::<8>().0[if is_large { AHEAD } else { LANES / 8 }..].iter();
         let mut turned = [[Plane::default(); 16]; DIGITS];
         for (quarter, rows) in rows.as_chunks::<128>().0.iter().enumerate() {
             for (planes, turned) in self.0.iter().zip(&mut turned) {
@@ -91,12 +94,18 @@ impl Sums {
                     *field = turned[byte].load(simd);
                 }
                 interleave_digits(&mut fields);
+                if let Some(rows) = ahead.next() {
+                    for &row in rows {
+                        prefetch(simd, counts.as_ptr().wrapping_add(row as usize));
+                    }
+                }
                 // Eight lanes add at most 8 × 15 to a byte, even if they are all of one cell.
                 let mut seen = u8x64::splat(simd, 0);
                 for (lane, row) in rows.into_iter().enumerate() {
                     let shift = (lane - lane % DIGITS) as u32;
                     let sums = (fields[lane % DIGITS] >> shift).to_bytes() & ((1u8 << DIGITS) - 1);
-                    let line = &mut lines[row as usize / LINE];
+                    assert!(row as usize <= last_row);
+                    let line = counts[row as usize..].first_chunk_mut().expect("it is whole");
                     let total = u8x64::load_array_ref(simd, line) + sums;
                     *line = *total;
                     seen |= total;
@@ -104,7 +113,7 @@ impl Sums {
                 if (seen & FULL).simd_ne(0).any_true() {
                     rarely();
                     for row in rows.map(|row| row as usize) {
-                        let line = &mut lines[row / LINE];
+                        let line = counts[row..].first_chunk_mut().expect("it is whole");
                         if (u8x64::load_array_ref(simd, line) & FULL).simd_ne(0).any_true() {
                             spill.take(simd, line, row + first_column);
                         }
@@ -115,12 +124,12 @@ impl Sums {
     }
 }
 
-/// Adds the hits of four or eight placements to the digits, and returns what overflows them.
+/// Adds the hits of the first `wanted` of four or eight placements to the digits, and returns what overflows them.
 #[inline(always)]
 fn add_step<S: Simd, const PAIRS: usize, const DIGITS: usize, const STEP: usize>(
     tables: &Tables,
     probes: &[impl Probe; STEP],
-    masks: Option<&[Plane; 8]>,
+    wanted: usize,
     digits: &mut [u64x8<S>; DIGITS],
 ) -> u64x8<S> {
     let simd = digits[0].simd;
@@ -129,12 +138,9 @@ fn add_step<S: Simd, const PAIRS: usize, const DIGITS: usize, const STEP: usize>
         let mut twos = [digits[0]; 2];
         for (pair, twos) in twos.iter_mut().enumerate() {
             let first = 4 * quartet + 2 * pair;
-            let mut a = tables.fits::<S, PAIRS>(simd, &probes[first]);
-            let mut b = tables.fits::<S, PAIRS>(simd, &probes[first + 1]);
-            if let Some(masks) = masks {
-                a &= masks[first].load(simd);
-                b &= masks[first + 1].load(simd);
-            }
+            let a = tables.fits::<S, PAIRS>(simd, &probes[first].or(first < wanted, NO_LANES));
+            let b =
+                tables.fits::<S, PAIRS>(simd, &probes[first + 1].or(first + 1 < wanted, NO_LANES));
             *twos = add_bits(&mut digits[0], a, b);
         }
         *fours = add_bits(&mut digits[1], twos[0], twos[1]);

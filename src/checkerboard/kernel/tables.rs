@@ -26,7 +26,9 @@ const TWIN: usize = 4;
 
 /// The most placements that are tested in one step.
 const STEP: usize = 8;
-static ALL_THEN_NONE: [[Plane; STEP]; 2] = [[Plane([u64::MAX; 8]); STEP], [Plane([0; 8]); STEP]];
+
+/// The offset of an entry that no byte names. It stays zero, so no lane fits it.
+pub(super) const NO_LANES: u16 = 256 * size_of::<Plane>() as u16;
 
 impl Tables {
     /// Fills the entries that a placement can name if it keeps to `open` squares.
@@ -65,24 +67,11 @@ impl Tables {
         let bytes: &[u8] = bytemuck::must_cast_slice(self.0.as_flattened());
         let mut lanes = u8x64::splat(simd, u8::MAX);
         for pair in 0..PAIRS {
-            let index = if cfg!(target_endian = "little") {
-                pair
-            } else {
-                size_of_val(probe) / 2 - 1 - pair
-            };
-            let entry =
-                (TWIN * block + pair) * size_of::<[Plane; TABLE]>() + usize::from(probe[index]);
+            let entry = (TWIN * block + pair) * size_of::<[Plane; TABLE]>() + probe.offset(pair);
             lanes &= u8x64::from_slice(simd, &bytes[entry..entry + 64]);
         }
         u64x8::from_bytes(lanes)
     }
-}
-
-/// Masks for a step at the end of a cell: they keep the results of its first `wanted` placements.
-#[inline(always)]
-pub(super) fn masks(wanted: usize) -> &'static [Plane; STEP] {
-    let masks = &ALL_THEN_NONE.as_flattened()[STEP - wanted.min(STEP)..];
-    masks.first_chunk().expect("a step's worth is left")
 }
 
 /// Turns each byte of a stream into an offset in a table, which spares every look-up a shift.
@@ -90,20 +79,21 @@ pub(super) fn masks(wanted: usize) -> &'static [Plane; STEP] {
 pub fn probes<'a, S: Simd, W: Word>(
     simd: S,
     stream: Stream<'a, W>,
-    room: &'a mut Vec<u16>,
+    room: &'a mut Vec<u64>,
 ) -> Stream<'a, W::Probe> {
     let bytes: &[u8] =
         bytemuck::must_cast_slice(&stream.words[..(stream.len() + STEP).next_multiple_of(8)]);
     const { assert!(STEP + 8 <= SLACK) };
-    if room.len() < bytes.len() {
-        *room = bytemuck::zeroed_vec(bytes.len() + bytes.len() / 2);
+    if 4 * room.len() < bytes.len() {
+        *room = bytemuck::zeroed_vec(bytes.len() / 2);
     }
-    let offsets = &mut room[..bytes.len()];
+    let room = &mut room[..bytes.len() / 4];
+    let offsets: &mut [u16] = bytemuck::must_cast_slice_mut(room);
     for (offsets, bytes) in offsets.as_chunks_mut::<32>().0.iter_mut().zip(bytes.as_chunks().0) {
         let (low, high) = u8x32::load_array_ref(simd, bytes).widen();
         *offsets = *(low.combine(high) << size_of::<Plane>().ilog2());
     }
-    Stream { words: bytemuck::cast_slice(offsets), starts: stream.starts, pairs: stream.pairs }
+    Stream { words: bytemuck::cast_slice(room), starts: stream.starts, pairs: stream.pairs }
 }
 
 #[inline(always)]

@@ -6,7 +6,7 @@ use super::join::{Keys, Part};
 use super::lattices::Lattices;
 use crate::board::{ByColour, Colour};
 use crate::cancel::Stoppable;
-use crate::checkerboard::colour::{Chunk, Executor, List, Matrix, Pass, Tally, Tree};
+use crate::checkerboard::colour::{Chunk, Executor, Grid, List, Matrix, Pass, Tally, Tree};
 use crate::plan::Subtotal;
 use crate::plan::checkerboard_1::{Set, Tile, admitted};
 use crate::run::PerWorker;
@@ -41,6 +41,12 @@ impl<'a> Band<'a> {
         self.streamed_cells(colour.other())
     }
 
+    /// Every cell that will be streamed past a colour's tree.
+    pub fn streamed(&self, context: &Context, colour: Colour) -> Grid {
+        let even_rows = admitted(&self.tile.class.even_rows, self.highest());
+        context.lattices.streamed(colour, even_rows, self.streamed_cells(colour))
+    }
+
     /// Slices the placements on the pivots' rows.
     pub fn slice(&self, context: &Context) -> Stoppable<ByColour<Tree>> {
         ByColour::try_from_fn(|colour| {
@@ -51,7 +57,12 @@ impl<'a> Band<'a> {
             let grid = context.lattices.sliced(colour, self.pivots, cells);
             let chunk = |(row, pivot)| Chunk { row, columns: 0..admitted(cells, pivot).len() };
             let chunks = self.pivots.iter().enumerate().map(chunk).collect();
-            context.executor.slice(&grid, chunks, self.tallies[colour])
+            context.executor.slice(
+                &grid,
+                chunks,
+                self.tallies[colour],
+                &self.streamed(context, colour),
+            )
         })
     }
 

@@ -66,7 +66,7 @@ impl<'a> Band<'a> {
             list.number_from(block.first_row);
             Ok(list)
         })?;
-        executor.grow(lists, self.tallies[colour])
+        executor.grow(lists, self.tallies[colour], &self.streamed(context, colour))
     }
 
     /// For each column, the sum of weight × black × white over the band's keys and their edges.

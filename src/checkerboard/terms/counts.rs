@@ -89,7 +89,7 @@ impl Counts {
         let writer = Writer { team, rows, large: Mutex::default(), ceiling };
         let mut last_tree = None;
         for quarter in &Quarter::all(&shapes) {
-            let mut forest = Forest::new(&quarter.sliced, limits);
+            let mut forest = Forest::new(&quarter.sliced, &quarter.streamed, limits);
             while let Some((tree, cells)) = forest.next_tree(executor, &mut last_tree)? {
                 let sliced = &Sliced { quarter, tree, cells };
                 let chunks = quarter.streamed.chunks(limits.streamed_chunk);

@@ -110,7 +110,7 @@ impl Sampler<'_> {
         let mut place = None;
         let mut grow = || {
             timed(|| {
-                let tree = Forest::new(&quarter.sliced, limits)
+                let tree = Forest::new(&quarter.sliced, &quarter.streamed, limits)
                     .next_tree(&context.executor, &mut place)?;
                 Ok(tree.expect("a grid has cells").1)
             })

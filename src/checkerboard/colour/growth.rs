@@ -1,0 +1,164 @@
+//! Growing a tree: choosing its forks, and sorting the lanes to them.
+//!
+//! In a plain tree, the lanes left over at the end of each branch share few diagonals, and their
+//! blocks take most of the tests. So a branch *hands back* the lanes for which it finds no good
+//! block. They rejoin those on the other side of its fork, where they may find better company.
+
+use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
+
+use super::grid::Grid;
+use super::partition::Span;
+use super::popularity::{Scouts, takers};
+use super::team::Team;
+use crate::cancel::Stoppable;
+use crate::checkerboard::kernel::{self, LANES};
+
+/// Diagonals that may fail to fill a block before a branch gives up on forking.
+const PATIENCE: usize = 3;
+/// More would hardly make a tree better.
+const MOST_SCOUTS: usize = 32_768;
+/// This keeps the search for scouts a small part of the work.
+const LANES_PER_TRY: usize = 64;
+/// Times the square of a lane's diagonals' mean popularity, this is the exponent that timed best.
+/// A greater one spares more tests, but takes more sifting and far longer to grow.
+const STEEPNESS: f32 = 3.4;
+
+/// Some blocks whose every lane takes one diagonal.
+#[derive(Clone, Copy)]
+pub(super) struct Fork {
+    pub diagonal: u8,
+    pub blocks: u32,
+    /// How many forks divide those blocks further.
+    pub forks: u32,
+}
+
+/// Slices all the lanes, and returns the tree's forks.
+pub(super) fn grow(team: &Team, mut span: Span, streamed: &Grid) -> Stoppable<Vec<Fork>> {
+    dispatch!(team.vectors.level, simd => {
+        let lanes = span.taken.len();
+        let own = takers(simd, span.taken).map(|takers| takers as f32 / lanes as f32);
+        let mean = own.iter().map(|share| share * share).sum::<f32>() / own.iter().sum::<f32>();
+        let scouts = &Scouts::draw(simd, streamed, (256 + span.blocks()).min(MOST_SCOUTS), lanes / LANES_PER_TRY, own);
+        // Slots of one cell must stay together, so a dense tree hands nothing back.
+        let leniency = if span.has_slots() { f32::INFINITY } else { 1.0 };
+        // A sample has no help, but must grow the tree that a real count would.
+        let workers = team.workers().max(rayon::current_num_threads());
+        let most_alone = (span.blocks() / (8 * workers - 7)).max(4096 / workers);
+        let grower = Grower { simd, team, most_alone, exponent: STEEPNESS * mean * mean, leniency };
+        let root = Branch { scouts, shared: 0, passing: 1.0, limit: f32::INFINITY };
+        let mut forks = Vec::new();
+        grower.grow(&mut span, root, &mut forks)?;
+        Ok(forks)
+    })
+}
+
+struct Grower<'a, S> {
+    simd: S,
+    team: &'a Team<'a>,
+    /// Growing b blocks into a tree divides their tests by about b to this power.
+    exponent: f32,
+    /// How many times worse than the others' a taker's block may be, at first.
+    leniency: f32,
+    /// In a larger branch, the others do not wait for what the takers hand back. That makes a worse
+    /// tree, but gives more workers a part in it.
+    most_alone: usize,
+}
+
+/// A place in a tree that is being grown.
+#[derive(Clone, Copy)]
+struct Branch<'a> {
+    scouts: &'a Scouts,
+    /// The diagonals that all its lanes take.
+    shared: u64,
+    /// The share of a stream that would reach it.
+    passing: f32,
+    /// If more would reach a block, its lanes are handed back.
+    limit: f32,
+}
+
+impl<S: Simd> Grower<'_, S> {
+    /// Makes blocks from the front of the span, and returns how many. The rest is handed back.
+    fn grow(&self, span: &mut Span, branch: Branch, forks: &mut Vec<Fork>) -> Stoppable<usize> {
+        let forked = self.fork(span, branch, forks)?;
+        let kept = if branch.passing <= branch.limit { span.blocks() } else { forked };
+        for lanes in &mut span.taken.as_chunks_mut::<LANES>().0[forked..kept] {
+            self.team.cancel.check()?;
+            kernel::slice(self.simd, lanes);
+        }
+        Ok(kept)
+    }
+
+    /// The same, but it hands back every lane that takes no fork.
+    fn fork(&self, span: &mut Span, branch: Branch, forks: &mut Vec<Fork>) -> Stoppable<usize> {
+        let Branch { scouts, shared, passing, limit } = branch;
+        let expected = |blocks: usize| passing * (blocks as f32).powf(-self.exponent);
+        let (mut done, mut tried, mut failures, mut leniency) = (0, shared, 0, self.leniency);
+        while let [_, mut rest] = span.split_at(done)
+            && let all @ 1.. = rest.blocks()
+            && failures < PATIENCE
+            && expected(all) <= limit
+            && let Some(diagonal) = self.best_diagonal(rest.taken, scouts, tried)
+        {
+            let blocks = rest.partition(self.simd, diagonal, self.team)?;
+            // A taker is better off among the others than in a block that is worse than theirs.
+            let own_limit = leniency * expected(all - blocks);
+            let grow_takers = |takers: &mut Span, forks: &mut Vec<Fork>| {
+                if blocks == 0 {
+                    return Ok(0);
+                }
+                let taking = Branch {
+                    scouts: &scouts.sifted(self.simd, diagonal),
+                    shared: shared | 1 << diagonal,
+                    passing: passing * (1.0 - scouts.popularity[diagonal]),
+                    limit: limit.min(own_limit),
+                };
+                let first = forks.len();
+                forks.push(Fork { diagonal: diagonal as u8, blocks: 0, forks: 0 });
+                let kept = self.grow(takers, taking, forks)?;
+                (forks[first].blocks, forks[first].forks) =
+                    (kept as u32, (forks.len() - first - 1) as u32);
+                forks.truncate(if kept == 0 { first } else { forks.len() });
+                Ok(kept)
+            };
+            let [mut takers, mut others] = rest.split_at(blocks);
+            let kept = if blocks > 0 && all > self.most_alone {
+                let (mut later, meanwhile) =
+                    (Vec::new(), Branch { limit: limit.min(2.0 * own_limit), ..branch });
+                let [kept, others] = self.team.both(
+                    || grow_takers(&mut takers, forks),
+                    || self.fork(&mut others, meanwhile, &mut later),
+                )?;
+                forks.append(&mut later);
+                rest.close_gap(kept..blocks, others);
+                done += others;
+                kept
+            } else {
+                grow_takers(&mut takers, forks)?
+            };
+            done += kept;
+            if 2 * kept < blocks {
+                leniency *= 1.5;
+                if kept == 0 && own_limit < limit {
+                    continue;
+                }
+            }
+            tried |= u64::from(kept < blocks.max(1)) << diagonal;
+            failures = if kept > 0 { 0 } else { failures + 1 };
+        }
+        Ok(done)
+    }
+
+    /// The diagonal that should spare the most tests, if any has a block's worth of takers.
+    fn best_diagonal(&self, taken: &[u64], scouts: &Scouts, excluded: u64) -> Option<usize> {
+        let takers = takers(self.simd, taken);
+        let (mut best, mut most) = (None, 0.0);
+        for (diagonal, popularity) in scouts.popularity.iter().enumerate() {
+            let spared = (takers[diagonal] / LANES as u32) as f32 * popularity;
+            if spared > most && excluded >> diagonal & 1 == 0 {
+                (best, most) = (Some(diagonal), spared);
+            }
+        }
+        best
+    }
+}

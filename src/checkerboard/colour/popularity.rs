@@ -1,0 +1,113 @@
+//! How often placements take each diagonal, judged from samples.
+
+use fearless_simd::prelude::*;
+use fearless_simd::u64x8;
+use fearless_simd_macros::simd;
+use oorandom::Rand64;
+
+use super::grid::Grid;
+use crate::bits;
+use crate::search::pick;
+
+/// Lanes looked at to count takers, in vectors of eight. Their sums fit in a byte.
+const SAMPLE: usize = 128;
+/// What was known before weighs as much as this many scouts.
+const PRIOR: f32 = 32.0;
+
+/// A sample of a stream, which goes down a tree as it grows, and shows what each fork would spare.
+///
+/// The lanes cannot stand in for it. They lie on other rows, and a placement that has been kept off
+/// some diagonals is far likelier to take the rest.
+pub(super) struct Scouts {
+    /// The diagonals that each takes.
+    taken: Vec<u64>,
+    /// The share of the stream that takes each diagonal.
+    pub popularity: [f32; 64],
+}
+
+impl Scouts {
+    /// At most so many, found among so many random matchings of a cell's rows and columns.
+    pub fn draw<S: Simd>(
+        simd: S,
+        grid: &Grid,
+        most: usize,
+        tries: usize,
+        prior: [f32; 64],
+    ) -> Self {
+        let random = &mut Rand64::new(0);
+        let tries = if grid.cells() == 0 { 0 } else { tries };
+        Self::new(
+            simd,
+            (0..tries).filter_map(|_| placement(grid, random)).take(most).collect(),
+            &prior,
+        )
+    }
+
+    /// Those that leave a diagonal free.
+    pub fn sifted<S: Simd>(&self, simd: S, diagonal: usize) -> Self {
+        let (mut taken, mut kept) = (self.taken.clone(), 0);
+        for &scout in &self.taken {
+            taken[kept] = scout;
+            kept += (!scout >> diagonal & 1) as usize;
+        }
+        taken.truncate(kept);
+        Self::new(simd, taken, &self.popularity)
+    }
+
+    fn new<S: Simd>(simd: S, taken: Vec<u64>, prior: &[f32; 64]) -> Self {
+        let (takers, all) = (takers(simd, &taken), (taken.len() / 8 * 8) as f32 + PRIOR);
+        let share = |diagonal: usize| (takers[diagonal] as f32 + PRIOR * prior[diagonal]) / all;
+        Self { taken, popularity: std::array::from_fn(share) }
+    }
+}
+
+/// The diagonals of a random matching in a random cell, if it is a placement.
+fn placement(Grid { lattice, rows, columns }: &Grid, random: &mut Rand64) -> Option<u64> {
+    let (mut free, mut left) = ([0; 16], 0);
+    for column in bits::members(*pick(columns, random)) {
+        free[left] = column;
+        left += 1;
+    }
+    let (mut taken, mut dice) = (0, random.rand_u64());
+    for row in bits::members(*pick(rows, random)) {
+        let thrown = u128::from(dice) * left as u128;
+        let place = (thrown >> 64) as usize;
+        (dice, left) = (thrown as u64, left - 1);
+        let column = free[place];
+        free[place] = free[left];
+        let [rising, falling] = lattice.diagonals(row, column);
+        let own = 1 << rising | 1 << falling;
+        if taken & own != 0 || !bits::contains(lattice.open(row), column) {
+            return None;
+        }
+        taken |= own;
+    }
+    Some(taken)
+}
+
+/// About how many of the lanes take each diagonal, from an even sample of them.
+#[simd]
+pub(super) fn takers<S: Simd>(simd: S, taken: &[u64]) -> [u32; 64] {
+    let (vectors, _) = taken.as_chunks::<8>();
+    let sample = vectors.iter().step_by(vectors.len().div_ceil(SAMPLE).max(1));
+    let scale = (vectors.len() << 16) / sample.len().max(1);
+    // Byte b of sum s counts the takers of diagonal 8b + s.
+    let mut sums = [u64x8::splat(simd, 0); 8];
+    for lanes in sample {
+        let lanes = u64x8::load_array_ref(simd, lanes);
+        for (shift, sum) in (0u32..).zip(&mut sums) {
+            *sum += lanes >> shift & 0x0101_0101_0101_0101;
+        }
+    }
+    let mut takers = [0; 64];
+    for (shift, sum) in sums.iter().enumerate() {
+        for odd in 0..2 {
+            let fields = (*sum >> (8 * odd as u32) & 0x00ff_00ff_00ff_00ff).reduce_sum();
+            for field in 0..4 {
+                let seen = usize::from((fields >> (16 * field)) as u16);
+                takers[16 * field + 8 * odd + shift] = ((seen * scale) >> 16) as u32;
+            }
+        }
+    }
+    takers
+}
