@@ -6,6 +6,7 @@
 use oorandom::Rand64;
 
 use super::grid::Grid;
+use super::list::List;
 use super::permutations;
 use super::prices::{Step, time};
 use super::tally::Tally;
@@ -123,7 +124,7 @@ impl Pairing {
         // In one meeting. Both formulas follow counts taken on real trees: the fuller the colour,
         // the more tests a fork spares, and the fewer pairs fit.
         let leaves = self.leaves(tally, extent);
-        let exponent = (1.95 * fullness - 0.64).clamp(0.1, 0.65);
+        let exponent = (1.95 * fullness - 0.64).clamp(0.1, 0.8);
         // A slot's lanes fork only together, which spares fewer tests.
         let exponent = if tally == Tally::Dense { 0.7 * exponent } else { exponent };
         let tests = self.streamed.length * leaves.powf(-exponent);
@@ -145,7 +146,10 @@ impl Pairing {
                 // The share of the blocks whose hits are summed, not picked.
                 let summed =
                     if digits.is_some() { 1.0 } else { hits / (hits + 10.0 * padded(LINE)) };
+                // The more that a fork spares, the longer are the streams above a leaf.
+                let words = self.streamed.queens.div_ceil(List::MOST_NARROW_QUEENS).max(1) as f64;
                 vec![
+                    (Step::Sifted, tests * (3.5 * exponent).exp() * words),
                     (Step::DeepTest, tests * (pairs + 1.0)),
                     (Step::DeepCell, 1.0),
                     (Step::PickedHit, (1.0 - summed) * hits),
@@ -182,7 +186,7 @@ impl Tally {
     /// A matrix is written at random, so beyond this many counts its cache misses cost more than a
     /// larger tree spares.
     pub fn most_counts(self) -> f64 {
-        if self == Self::Dense { 5e5 } else { 3e6 }
+        if self == Self::Dense { 5e5 } else { 4.2e6 }
     }
 
     /// The deep tally keeps a byte in front of each count.

@@ -11,7 +11,9 @@ pub enum Step {
     DenseCell,
     /// What a meeting gains each time that the matrix doubles, once it outgrows the L2 cache.
     DenseMiss,
-    /// A look-up in a test of the deep tally, with its share of the sifting.
+    /// Taking 32 bits of a stream past a fork of a deep tree.
+    Sifted,
+    /// A look-up in a test of the deep tally.
     DeepTest,
     /// The rest of a meeting there.
     DeepCell,
@@ -42,20 +44,21 @@ pub fn time(steps: &[(Step, f64)], vectors: Vectors) -> f64 {
 
 fn price(step: Step, vectors: Vectors) -> f64 {
     let [avx512, avx2] = match step {
-        Step::DenseTest => [0.37, 0.52],
-        Step::DenseCell => [9.0, 9.0],
-        Step::DenseMiss => [4.8, 5.0],
-        Step::DeepTest => [0.75, 0.9],
-        Step::DeepCell => [11.0, 10.0],
-        Step::PickedHit => [1.8, 2.5],
-        Step::SummedCell => [20.0, 24.0],
-        Step::DeepMiss => [8.1, 7.0],
-        Step::Table => [8.8, 8.0],
-        Step::Count => [0.12, 0.15],
-        Step::Filtered => [4.0, 5.0],
-        Step::Searched => [22.0, 22.0],
-        Step::DenseLane => [2.4, 2.5],
-        Step::DeepLane => [1.3, 1.5],
+        Step::DenseTest => [0.23, 0.46],
+        Step::DenseCell => [5.6, 10.0],
+        Step::DenseMiss => [4.6, 4.6],
+        Step::Sifted => [0.09, 0.15],
+        Step::DeepTest => [0.38, 0.64],
+        Step::DeepCell => [7.8, 6.3],
+        Step::PickedHit => [1.1, 2.2],
+        Step::SummedCell => [11.0, 22.0],
+        Step::DeepMiss => [9.5, 7.3],
+        Step::Table => [5.7, 6.0],
+        Step::Count => [0.076, 0.12],
+        Step::Filtered => [4.2, 5.8],
+        Step::Searched => [15.0, 16.0],
+        Step::DenseLane => [3.4, 3.9],
+        Step::DeepLane => [1.5, 2.7],
     };
     // The narrower kernels are slower than AVX2, but in much the same proportions.
     if vectors.kernel == Kernel::Avx512 { avx512 } else { avx2 }

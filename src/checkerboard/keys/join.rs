@@ -1,7 +1,7 @@
 //! The last step: the sum of weight × black × white over the column sets of one set of rows.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u16x16, u32x8};
+use fearless_simd::{u16x16, u32x8, u64x4};
 use fearless_simd_macros::simd;
 
 use super::lattices::Lattices;
@@ -9,11 +9,10 @@ use crate::board::{ByColour, Colour};
 use crate::cancel::{Cancel, Stoppable};
 use crate::checkerboard::colour::{Matrix, SATURATED, plain};
 use crate::plan::checkerboard_1::{Class, Set, Tile, admitted};
-use crate::simd::{load, store, transposed_strips};
+use crate::simd::{load, transposed_strips};
 
-/// Below this, a row of a chunk's 512 products adds up to less than 2^31.
-const SMALL: u16 = 1 << 11;
-const MOST_CELLS: usize = 512;
+/// Below this, 32 products of two counts and two copies add up to less than 2^32.
+const SMALL: u16 = 1 << 13;
 
 /// The keys that share one set of rows.
 pub(super) struct Keys<'a> {
@@ -41,6 +40,11 @@ impl<'a> Part<'a> {
     #[inline(always)]
     pub fn get(self, row: usize, column: usize) -> u16 {
         self.counts[row * self.stride + column]
+    }
+
+    #[inline(always)]
+    fn strip<S: Simd>(self, simd: S, row: usize, first_column: usize) -> u16x16<S> {
+        load(simd, self.counts, row * self.stride + first_column)
     }
 }
 
@@ -90,50 +94,48 @@ impl<'a> Keys<'a> {
     /// The same sum on vectors, unless a count turns out too large for them.
     #[simd]
     fn join_small<S: Simd>(&self, simd: S, black: Part, white: Part) -> Option<u64> {
-        // All even column sets weigh the same, except the one or two that tie with the pivot.
-        let untied = self.even_columns.partition_point(|set| set.rank < self.pivot.rank);
-        let padded = untied.next_multiple_of(16);
-        let mut turned = [[0; MOST_CELLS + 16]; 16];
-        let mut sum = 0;
+        // But for their copies, all column sets weigh the same, except the few that tie with the pivot.
+        let [evens, odds] = [self.even_columns, self.odd_columns]
+            .map(|sets| sets.partition_point(|set| set.rank < self.pivot.rank));
+        let mut untied = u64x4::splat(simd, 0);
         let mut peak = u16x16::splat(simd, 0);
-
-        for (first, strip) in (0..).step_by(16).zip(self.odd_columns.chunks(16)) {
-            for even in (0..untied).step_by(16) {
+        for (odd, strip) in (0..).step_by(16).zip(self.odd_columns[..odds].chunks(16)) {
+            let copies =
+                u16x16::from_fn(simd, |lane| strip.get(lane).map_or(0, |set| set.copies as u16));
+            for even in (0..evens).step_by(16) {
+                let is_wanted =
+                    u16x16::from_fn(simd, |lane| lane as u16).simd_lt((evens - even) as u16);
                 let mut square = [u16x16::splat(simd, 0); 16];
-                for (row, vector) in square.iter_mut().enumerate() {
-                    *vector = load(simd, white.counts, (even + row) * white.stride + first);
+                for (row, blacks) in (odd..).zip(&mut square) {
+                    *blacks = is_wanted.select(black.strip(simd, row, even), *blacks);
                 }
-                for (row, vector) in turned.iter_mut().zip(transposed_strips(square)) {
-                    store(vector, row, even);
-                }
-            }
-            for ((odd, odd_columns), whites) in (first..).zip(strip).zip(&mut turned) {
-                store(u16x16::splat(simd, 0), whites, untied);
-                let blacks = &black.counts[odd * black.stride..][..padded];
                 let mut products = u32x8::splat(simd, 0);
-                for (blacks, whites) in blacks.as_chunks().0.iter().zip(whites.as_chunks().0) {
-                    let blacks = u16x16::load_array_ref(simd, blacks);
-                    let whites = u16x16::load_array_ref(simd, whites);
+                for (row, blacks) in (even..).zip(transposed_strips(square)) {
+                    let whites = white.strip(simd, row, odd);
                     peak = peak.max(blacks.max(whites));
-                    products += blacks
-                        .cast_signed()
-                        .pairwise_dot_product(whites.cast_signed())
-                        .cast_unsigned();
+                    let whites = (whites * copies).cast_signed();
+                    products += blacks.cast_signed().pairwise_dot_product(whites).cast_unsigned();
                 }
-                if untied > 0 {
-                    let weight = self.weight(&self.even_columns[0], odd_columns);
-                    sum += weight * u64::from(products.reduce_sum());
-                }
-                for (even, even_columns) in self.even_columns.iter().enumerate().skip(untied) {
-                    let black = black.get(odd, even);
-                    let white = white.get(even, odd);
-                    peak = peak.max(black.max(white));
-                    sum += self.weight(even_columns, odd_columns)
-                        * u64::from(black)
-                        * u64::from(white);
-                }
+                untied += products.pairwise_widening_add();
             }
         }
-        (peak.reduce_max() < SMALL).then_some(sum)
+        let usual = &Set { rank: 0, copies: 1, ..*self.pivot };
+        let mut sum = self.weight(usual, usual) * untied.reduce_sum();
+
+        let mut peak = peak.reduce_max();
+        let mut product = |even: usize, odd: usize| {
+            let [black, white] = [black.get(odd, even), white.get(even, odd)];
+            peak = peak.max(black.max(white));
+            u64::from(black) * u64::from(white)
+        };
+        for (odd, set) in self.odd_columns.iter().enumerate().skip(odds) {
+            sum += self.weight(usual, set) * (0..evens).map(|even| product(even, odd)).sum::<u64>();
+        }
+        for (even, tied) in self.even_columns.iter().enumerate().skip(evens) {
+            for (odd, set) in self.odd_columns.iter().enumerate() {
+                sum += self.weight(tied, set) * product(even, odd);
+            }
+        }
+        (peak < SMALL).then_some(sum)
     }
 }

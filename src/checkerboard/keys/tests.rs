@@ -98,36 +98,40 @@ fn a_unit_is_the_same_on_any_budget_by_either_method_and_alone() {
     }
 }
 
-#[test]
-fn large_counts_multiply_exactly_and_saturated_ones_are_counted_again() {
-    let driver = driver(10);
+/// The sum over a board's first tile, if every count were the same.
+fn joined(driver: &KeyDriver, count: u16) -> u128 {
     let cancel = &Cancel::new();
     let tile = &driver.plan.tilings[0].tiles_from(0).next().unwrap();
-    let filled = |count: u16| {
-        let mut matrix = Matrix::default();
-        matrix.reset(tile.even_columns.len(), tile.odd_columns.len());
-        matrix.counts_mut().fill(count);
-        matrix
+    let mut matrix = Matrix::default();
+    let side = tile.even_columns.len().max(tile.odd_columns.len());
+    matrix.reset(side, side);
+    matrix.counts_mut().fill(count);
+    let parts = ByColour::from_fn(|_| Part::new(&matrix, 0));
+    let join = |(pivot, even_rows)| {
+        let keys = Keys::new(&driver.lattices, tile, pivot, even_rows);
+        dispatch!(Vectors::widest().level, simd => keys.join(simd, parts, cancel)).unwrap()
     };
-    let sum = |count: u16| {
-        let matrix = filled(count);
-        let parts = ByColour::from_fn(|_| Part::new(&matrix, 0));
-        let join = |(pivot, even_rows)| {
-            let keys = Keys::new(&driver.lattices, tile, pivot, even_rows);
-            dispatch!(Vectors::widest().level, simd => keys.join(simd, parts, cancel)).unwrap()
-        };
-        let rows = tile
-            .pivots
-            .iter()
-            .flat_map(|pivot| tile.class.even_rows.iter().map(move |rows| (pivot, rows)));
-        rows.map(join).sum::<u128>()
-    };
-    for count in [2047, 2048, 40_000, 65_534] {
-        assert_eq!(sum(count), sum(1) * u128::from(count).pow(2));
+    let with_rows = |pivot| tile.class.even_rows.iter().map(move |rows| (pivot, rows));
+    tile.pivots.iter().flat_map(with_rows).map(join).sum()
+}
+
+/// The odd board fills whole squares of products, most with two copies.
+#[test]
+fn large_counts_multiply_exactly() {
+    for driver in &[10, 15].map(driver) {
+        for count in [8191, 8192, 40_000, 65_534] {
+            assert_eq!(joined(driver, count), joined(driver, 1) * u128::from(count).pow(2));
+        }
     }
+}
+
+#[test]
+fn saturated_counts_are_counted_again() {
+    let driver = driver(10);
+    let tile = &driver.plan.tilings[0].tiles_from(0).next().unwrap();
     let truth = subtotal(&driver, tile.units.clone(), &setup(Vectors::widest(), Method::Fastest));
     assert!(truth > 0);
-    assert_eq!(sum(SATURATED), truth);
+    assert_eq!(joined(&driver, SATURATED), truth);
 }
 
 fn row(driver: &dyn Driver, setup: &Setup) -> Vec<u128> {

@@ -277,10 +277,13 @@ fn values(context: &Context, tile: &Tile, tactics: &Tactics) -> Stoppable<Vec<u1
     if tile.is_overfull() {
         return Ok(vec![0; tile.bs.len() * tile.cs.len() * tile.ds.len()]);
     }
-    let counts = ByColour::try_from_fn(|colour| {
+    let count = |colour| {
         let own = &tactics.colours[colour];
         Counts::new(context, tile.shapes(colour, own.roles), own.limits, tactics.ceiling)
-    })?;
+    };
+    let counts = match (tactics.fuller, count(tactics.fuller)?, count(tactics.fuller.other())?) {
+        (Colour::Black, black, white) | (Colour::White, white, black) => ByColour { black, white },
+    };
     let values = join::values(&context.executor.team, tile, &counts);
     context.spares.give(counts.black.small);
     context.spares.give(counts.white.small);

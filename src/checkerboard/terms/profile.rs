@@ -61,12 +61,21 @@ impl Profile {
         self.layouts().powi(2)
     }
 
-    /// Two bytes for each count, and some for the term's weight and value.
-    pub fn bytes_per_term(&self) -> f64 {
-        2.0 * (self.shapes(Colour::Black).powi(2) + self.shapes(Colour::White).powi(2)) + 128.0
+    /// The colour with more queens, which has the larger trees.
+    pub fn fuller(&self) -> Colour {
+        if 2 * self.queens(Colour::Black) < self.size { Colour::White } else { Colour::Black }
     }
 
-    fn longest_cell(&self) -> f64 {
+    pub fn count_bytes(&self, colour: Colour) -> f64 {
+        2.0 * self.shapes(colour).powi(2)
+    }
+
+    /// Its counts, and some bytes for the term's weight and value.
+    pub fn bytes_per_term(&self) -> f64 {
+        self.count_bytes(Colour::Black) + self.count_bytes(Colour::White) + 128.0
+    }
+
+    pub fn longest_cell(&self) -> f64 {
         let lengths = self.cells.black.iter().chain(&self.cells.white).map(|cells| cells.length);
         MARGIN * lengths.fold(1.0, f64::max)
     }

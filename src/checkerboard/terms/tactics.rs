@@ -10,8 +10,10 @@ use crate::checkerboard::colour::{
 use crate::run::{Method, Setup};
 use crate::simd::Vectors;
 
-/// What a worker can put to use for its lists and its matrix, beyond the least.
-const MOST_SCRATCH: f64 = 64e6;
+/// What a worker can put to use for its matrix and its sliced lists.
+const MOST_BESIDE_LIST: f64 = 20e6;
+/// Where cells are long, a list of more would not repay its memory.
+const LONG_LIST: f64 = 128.0;
 /// Tiles pass their memory on while one for each worker would take no more than this share.
 const SPARE: f64 = 0.25;
 /// Gathering and joining the counts of one key.
@@ -39,8 +41,12 @@ pub(super) struct Tactics {
     pub colours: ByColour<ColourTactics>,
     /// The least count that is counted again, as it may have saturated.
     pub ceiling: u16,
+    /// It is counted first, so that its trees can have the room of the other's counts.
+    pub fuller: Colour,
     pub count_bytes: f64,
     pub tree_bytes: f64,
+    /// The most that counts and a tree take at once.
+    pub bytes: f64,
     pub seconds_per_term: f64,
     /// Whether it is small enough to take another tile's memory, which may be more than it needs.
     pub takes_spares: bool,
@@ -59,10 +65,6 @@ pub(super) struct ColourTactics {
 }
 
 impl Tactics {
-    pub fn bytes(&self) -> f64 {
-        self.count_bytes + self.tree_bytes
-    }
-
     /// How many workers the dearer colour keeps busy.
     pub fn breadth(&self) -> f64 {
         let ByColour { black, white } = self.colours;
@@ -106,7 +108,9 @@ impl Tactician {
     pub fn new(profile: Profile, setup: &Setup, workers: usize) -> Self {
         let memory = setup.memory as f64;
         let spare = (memory - profile.memory_needed(workers)).max(0.0);
-        let scratch = profile.least_scratch() + (spare / 3.0 / workers as f64).min(MOST_SCRATCH);
+        let list = LONG_LIST * Pairing::BYTES_PER_STREAMED * profile.longest_cell();
+        let most = MOST_BESIDE_LIST + list.max(MOST_BESIDE_LIST);
+        let scratch = profile.least_scratch() + (spare / 3.0 / workers as f64).min(most);
         let shared = (memory - workers as f64 * (Executor::WORKER_BYTES + scratch)).max(1.0);
         Self { profile, workers, shared, scratch, vectors: setup.vectors, method: setup.method }
     }
@@ -114,37 +118,48 @@ impl Tactician {
     pub fn tactics(&self, dimensions: Dimensions) -> Tactics {
         let profile = &self.profile;
         let count_bytes = profile.bytes_per_term() * dimensions.terms();
-        let room = (self.shared - count_bytes).max(self.shared / 4.0);
+        let takes_spares = count_bytes * self.workers as f64 <= SPARE * self.shared;
+        let fuller = profile.fuller();
+        let beside_tree = ByColour::from_fn(|colour| match colour == fuller && !takes_spares {
+            true => count_bytes - profile.count_bytes(fuller.other()) * dimensions.terms(),
+            false => count_bytes,
+        });
         let colours = ByColour::from_fn(|colour| {
+            let room = (self.shared - beside_tree[colour]).max(self.shared / 4.0);
             choose(self.ways(colour, dimensions, room), self.method, |way| {
                 (way.limits.tally, way.nanoseconds)
             })
         });
-        let tree_bytes = |colour| {
+        let trees = ByColour::from_fn(|colour| {
             let Limits { tally, lanes_in_tree, .. } = colours[colour].limits;
             (lanes_in_tree * tally.bytes_per_lane()) as f64
-        };
-        let tree_bytes = tree_bytes(Colour::Black).max(tree_bytes(Colour::White));
+        });
+        let tree_bytes = trees.black.max(trees.white);
+        let bytes = (beside_tree.black + trees.black).max(beside_tree.white + trees.white);
         let counting = |colour| colours[colour].nanoseconds * profile.shapes(colour).powi(2);
         let joining = JOIN_NANOSECONDS * profile.keys_per_term();
         let seconds = 1e-9 * (counting(Colour::Black) + counting(Colour::White) + joining);
-        let [count_bytes, tree_bytes, seconds_per_term] =
-            if profile.has_room { [count_bytes, tree_bytes, seconds] } else { [0.0, 0.0, 1e-7] };
-        let takes_spares = count_bytes * self.workers as f64 <= SPARE * self.shared;
+        let [count_bytes, tree_bytes, bytes, seconds_per_term] = if profile.has_room {
+            [count_bytes, tree_bytes, bytes, seconds]
+        } else {
+            [0.0, 0.0, 0.0, 1e-7]
+        };
         Tactics {
             colours,
             ceiling: SATURATED,
+            fuller,
             count_bytes,
             tree_bytes,
+            bytes,
             seconds_per_term,
-            takes_spares,
+            takes_spares: takes_spares || !profile.has_room,
         }
     }
 
     /// The share of the memory that a tile may hold.
     pub fn share(&self, tactics: &Tactics) -> f64 {
         let spares = if tactics.takes_spares { 2.0 * SPARE / self.workers as f64 } else { 0.0 };
-        (tactics.count_bytes / self.shared).max(spares) + tactics.tree_bytes / self.shared
+        tactics.bytes / self.shared + (spares - tactics.count_bytes / self.shared).max(0.0)
     }
 
     /// The ways to count a colour that are worth a thought, with trees of at most `room` bytes.
@@ -190,21 +205,22 @@ impl Tactician {
         let most_sets = size.div_ceil(2);
         let sets = (self.profile.shapes(colour) / 2.0).sqrt();
 
+        let beside_list = MOST_BESIDE_LIST.min(self.scratch / 2.0);
         let affordable =
-            cells_for(0.5 * self.scratch / Pairing::BYTES_PER_STREAMED, streamed.cells);
+            cells_for((self.scratch - beside_list) / Pairing::BYTES_PER_STREAMED, streamed.cells);
         let streamed_chunk = match affordable.min(chunk) {
             chunk @ ..STRIP => chunk,
             chunk => 1 << chunk.ilog2(),
         };
         let stride = Matrix::stride_for(streamed_chunk.min(streamed.columns * most_sets));
         let stride = if tally == Tally::Dense { stride } else { stride.max(LINE) };
-        let counts = (0.35 * self.scratch / tally.bytes_per_count()).min(tally.most_counts());
+        let counts = (0.7 * beside_list / tally.bytes_per_count()).min(tally.most_counts());
         let cells_in_tree = (counts as usize / stride).clamp(1, Lanes::MOST_CELLS);
         let most_cells = cells_in_tree.min(sliced.rows * sliced.columns * most_sets.pow(2));
         let lanes =
             (MARGIN * lanes_per_cell * most_cells as f64).min(room / tally.bytes_per_lane() as f64);
         let sliced_chunk = cells_for(
-            (0.15 * self.scratch / Limits::BYTES_PER_WAITING).min(lanes / 8.0),
+            (0.3 * beside_list / Limits::BYTES_PER_WAITING).min(lanes / 8.0),
             sliced.cells,
         );
         let limits = Limits {

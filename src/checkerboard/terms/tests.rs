@@ -300,7 +300,7 @@ fn the_tiles_of_n_30_cover_each_unit_once_and_fit_in_the_default_memory() {
         let todo: UnitSet = driver.plan.sheets_of(class).last().unwrap().units.clone().into();
         let mut units = Vec::new();
         for (_, one) in driver.assignments(&todo, &roomy, 64).unwrap() {
-            assert!(one.tactics.bytes() < machine::enough(64) as f64, "{one:?}");
+            assert!(one.tactics.bytes < machine::enough(64) as f64, "{one:?}");
             units.extend(one.patch.units());
         }
         assert_eq!(units.iter().map(|units| units.end - units.start).sum::<u64>(), todo.len());

@@ -142,7 +142,7 @@ fn best_tile(whole: Dimensions, tactician: &Tactician, seconds: f64) -> (Dimensi
         // Enough tiles must fit in memory at once to keep every worker busy.
         let tiles_at_once = tactician.workers as f64 / tactics.breadth();
         let is_too_large = tactics.count_bytes > 0.75 * tactician.shared
-            || tiles_at_once > 0.5 && 2.0 * tiles_at_once * tactics.bytes() > tactician.shared;
+            || tiles_at_once > 0.5 && 2.0 * tiles_at_once * tactics.bytes > tactician.shared;
         let halves = [
             Dimensions { bs: bs.div_ceil(2), ..tile },
             Dimensions { cs: cs.div_ceil(2), ..tile },
