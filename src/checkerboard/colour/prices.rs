@@ -44,7 +44,7 @@ pub fn time(steps: &[(Step, f64)], vectors: Vectors) -> f64 {
 
 fn price(step: Step, vectors: Vectors) -> f64 {
     let [avx512, avx2] = match step {
-        Step::DenseTest => [0.23, 0.46],
+        Step::DenseTest => [0.2, 0.4],
         Step::DenseCell => [5.6, 10.0],
         Step::DenseMiss => [4.6, 4.6],
         Step::Sifted => [0.09, 0.15],
@@ -58,7 +58,7 @@ fn price(step: Step, vectors: Vectors) -> f64 {
         Step::Filtered => [4.2, 5.8],
         Step::Searched => [15.0, 16.0],
         Step::DenseLane => [3.4, 3.9],
-        Step::DeepLane => [1.5, 2.7],
+        Step::DeepLane => [1.0, 1.8],
     };
     // The narrower kernels are slower than AVX2, but in much the same proportions.
     if vectors.kernel == Kernel::Avx512 { avx512 } else { avx2 }

@@ -1,5 +1,7 @@
 //! Drawing a tile like those of a long count, to time it.
 
+use std::time::Duration;
+
 use oorandom::Rand64;
 
 use super::counts::Context;
@@ -36,7 +38,7 @@ impl TermDriver {
         let tactician = self.tactician(self.classes[self.plan.sheet_of(unit).class].0, setup, 1)?;
         let dimensions = Dimensions { bs: tile.bs.len(), cs: tile.cs.len(), ds: tile.ds.len() };
         let context = Context::new(Executor::new(setup.vectors, cancel, Help::Nobody));
-        let mut sampler = Sampler { context, abreast: 1, random };
+        let mut sampler = Sampler { context, abreast: 1, regrown_below: Duration::MAX, random };
         let mut times = Vec::new();
         for colour in [Colour::Black, Colour::White] {
             let mut ways = tactician.ways(colour, dimensions, tactics.tree_bytes);

@@ -45,7 +45,7 @@ use tile::Tile;
 use tiling::{Assignment, Patch};
 
 use super::BASE_BYTES;
-use super::colour::{Executor, Help, Tally, parts};
+use super::colour::{ENOUGH, Executor, Help, Tally, parts};
 use crate::board::{ByColour, Colour};
 use crate::cancel::{Cancel, Stoppable};
 use crate::plan::checkerboard_2::{Necklace, Rank, Sheet, Term, TermPlan, longer_first};
@@ -373,6 +373,7 @@ impl Driver for TermDriver {
         };
         let context = Context::new(Executor::new(setup.vectors, cancel, Help::Nobody));
         let abreast = rayon::current_num_threads() / self.samples_at_once(setup)?;
-        Ok(Sampler { context, abreast, random }.seconds(&tile, &tactics)? / cost)
+        Ok(Sampler { context, abreast, regrown_below: ENOUGH, random }.seconds(&tile, &tactics)?
+            / cost)
     }
 }

@@ -11,9 +11,7 @@ use super::tactics::{ColourTactics, JOIN_NANOSECONDS, Tactics};
 use super::tile::Tile;
 use crate::board::Colour;
 use crate::cancel::Stoppable;
-use crate::checkerboard::colour::{
-    ENOUGH, Extent, Forest, Step, Tally, Timing, seconds_each, time, timed,
-};
+use crate::checkerboard::colour::{Extent, Forest, Step, Tally, Timing, seconds_each, time, timed};
 use crate::search::pick;
 use crate::simd::Vectors;
 
@@ -22,6 +20,8 @@ pub(super) struct Sampler<'a> {
     pub context: Context<'a>,
     /// How many lists to stream at once, so that no core is idle.
     pub abreast: usize,
+    /// A tree that grew in less is timed again, in memory that is no longer fresh.
+    pub regrown_below: Duration,
     pub random: &'a mut Rand64,
 }
 
@@ -95,7 +95,7 @@ impl Sampler<'_> {
         tactics: &ColourTactics,
     ) -> Stoppable<Measured> {
         let (shapes, limits) = (&tile.shapes(colour, tactics.roles), tactics.limits);
-        let Self { context, abreast, random } = self;
+        let Self { context, abreast, regrown_below, random } = self;
         let mut quarters = Quarter::all(shapes);
         let shapes: usize = quarters.iter().map(Quarter::shapes).sum();
         let mut shape = random.rand_range(0..shapes as u64) as usize;
@@ -117,7 +117,7 @@ impl Sampler<'_> {
         };
         // Fresh memory is most of a small tree's time, and a real run seldom needs any.
         let first = grow()?;
-        let (cells, growing) = if first.1 < ENOUGH { grow()? } else { first };
+        let (cells, growing) = if first.1 < *regrown_below { grow()? } else { first };
         let tree = place.as_ref().expect("it was grown");
         let sliced = Sliced { quarter, tree, cells };
 
