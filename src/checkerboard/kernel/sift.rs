@@ -6,9 +6,6 @@ use fearless_simd_macros::simd;
 use super::stream::{Open, SLACK, Squares, Stream, Word};
 use crate::simd::packed;
 
-/// The low bit of every nibble.
-const NIBBLES: u64 = 0x1111_1111_1111_1111;
-
 /// Vectors that are all tested before any is stored. Where speculative store bypass is off, as on
 /// many hosts, a load waits for the address of every earlier store.
 const ABREAST: usize = 8;
@@ -18,8 +15,8 @@ const ABREAST: usize = 8;
 pub struct Sieve {
     /// The column at which the diagonal crosses each row.
     columns: u64,
-    /// Set in the nibbles where it does not.
-    missed: u64,
+    /// One in the nibbles where it does.
+    ones: u64,
     /// The same squares, as a set for each nibble.
     crossed: Open,
 }
@@ -36,13 +33,13 @@ pub struct Sifted<W> {
 impl Sieve {
     /// One for each diagonal.
     pub fn all(squares: &Squares) -> [Self; 64] {
-        let mut sieves = [Self { columns: 0, missed: NIBBLES, crossed: [0; 16] }; 64];
+        let mut sieves = [Self { columns: 0, ones: 0, crossed: [0; 16] }; 64];
         for (nibble, row) in squares.diagonals.iter().enumerate() {
             for (column, diagonals) in (0u64..).zip(&row[..squares.width]) {
                 for &diagonal in diagonals {
                     let sieve = &mut sieves[usize::from(diagonal)];
                     sieve.columns |= column << (4 * nibble);
-                    sieve.missed ^= 1 << (4 * nibble);
+                    sieve.ones |= 1 << (4 * nibble);
                     sieve.crossed[nibble] = 1 << column;
                 }
             }
@@ -72,8 +69,7 @@ impl Sieve {
             to.kept = vec![(0, 0); to.words.len() / group];
         }
         let columns = W::Vector::<S>::splat(simd, W::truncated(self.columns));
-        let missed = W::Vector::<S>::splat(simd, W::truncated(self.missed));
-        let ones = W::Vector::<S>::splat(simd, W::truncated(NIBBLES));
+        let ones = W::Vector::<S>::splat(simd, W::truncated(self.ones));
 
         let words = &mut to.words[..];
         let mut kept = 0;
@@ -84,8 +80,8 @@ impl Sieve {
             let mut mask = 0;
             for (index, placements) in placements.chunks_exact(width).enumerate() {
                 let placements = W::Vector::<S>::from_slice(simd, placements);
-                // Subtracting one from each nibble borrows if, and only if, some nibble is zero.
-                let difference = (placements ^ columns) | missed;
+                // Subtracting one from those nibbles borrows if, and only if, one of them is zero.
+                let difference = placements ^ columns;
                 let passes = ((difference - ones) & !difference & ones << 3).simd_eq(W::default());
                 [passed[index]] = packed(simd, [placements], passes);
                 mask |= passes.to_bitmask() << (index * width);

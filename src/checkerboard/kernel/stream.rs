@@ -3,8 +3,6 @@
 //! A placement is one word. Each queen's column takes a nibble, so that a byte names the squares
 //! of two rows. The bits above the last such byte mean nothing.
 
-use std::hint::select_unpredictable;
-
 use bytemuck::Pod;
 use fearless_simd::SimdIntElement;
 use fearless_simd::prelude::*;
@@ -61,32 +59,19 @@ pub trait Word: Pod + SimdIntElement {
 
 /// A placement that is ready to be tested: for each of its bytes, where that entry lies in a table.
 ///
-/// Loads limit the speed of the tests, so four offsets come in one word.
-pub trait Probe: Pod {
-    fn offset(&self, byte: usize) -> usize;
-
-    /// Unless it `is_kept`, its first byte gets the `other` offset. Nothing branches on that.
-    fn or(self, is_kept: bool, other: u16) -> Self;
-}
-
-impl<const WORDS: usize> Probe for [u64; WORDS] {
+/// Loads limit the speed of a test, so four offsets come in one word.
+pub trait Probe: Pod + AsRef<[u64]> {
     #[inline(always)]
     fn offset(&self, byte: usize) -> usize {
-        usize::from((self[word_of(byte, WORDS)] >> (16 * (byte % 4))) as u16)
-    }
-
-    #[inline(always)]
-    fn or(mut self, is_kept: bool, other: u16) -> Self {
-        let first = &mut self[word_of(0, WORDS)];
-        *first = select_unpredictable(is_kept, *first, other.into());
-        self
+        let words = self.as_ref();
+        let word =
+            if cfg!(target_endian = "little") { byte / 4 } else { words.len() - 1 - byte / 4 };
+        usize::from((words[word] >> (16 * (byte % 4))) as u16)
     }
 }
 
-#[inline(always)]
-fn word_of(byte: usize, words: usize) -> usize {
-    if cfg!(target_endian = "little") { byte / 4 } else { words - 1 - byte / 4 }
-}
+impl Probe for [u64; 1] {}
+impl Probe for [u64; 2] {}
 
 impl Word for u32 {
     type Vector<S: Simd> = S::u32s;

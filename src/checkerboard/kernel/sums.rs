@@ -13,7 +13,7 @@ use super::bytes::{FULL, Target};
 use super::hits::{Planes, rarely};
 use super::matrix::LINE;
 use super::stream::{Probe, Stream};
-use super::tables::{NO_LANES, Tables};
+use super::tables::Tables;
 use crate::simd::{add_bits, prefetch};
 
 const MOST_DIGITS: usize = 4;
@@ -138,10 +138,13 @@ fn add_step<S: Simd, const PAIRS: usize, const DIGITS: usize, const STEP: usize>
         let mut twos = [digits[0]; 2];
         for (pair, twos) in twos.iter_mut().enumerate() {
             let first = 4 * quartet + 2 * pair;
-            let a = tables.fits::<S, PAIRS>(simd, &probes[first].or(first < wanted, NO_LANES));
-            let b =
-                tables.fits::<S, PAIRS>(simd, &probes[first + 1].or(first + 1 < wanted, NO_LANES));
+            let a = tables.fits_if::<S, PAIRS>(simd, first < wanted, &probes[first]);
+            let b = tables.fits_if::<S, PAIRS>(simd, first + 1 < wanted, &probes[first + 1]);
             *twos = add_bits(&mut digits[0], a, b);
+            // Else the compiler does a whole step's upper halves first, and runs out of registers.
+            if S::u64s::LEN < 8 {
+                std::hint::black_box(*twos);
+            }
         }
         *fours = add_bits(&mut digits[1], twos[0], twos[1]);
     }

@@ -3,6 +3,8 @@
 //! From a block, [`Tables`] works out for every two squares in a pair of rows the lanes that
 //! neither attacks. One look-up for each two queens then tests a whole placement.
 
+use std::hint::select_unpredictable;
+
 use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x32, u8x64, u64x8};
@@ -28,7 +30,7 @@ const TWIN: usize = 4;
 const STEP: usize = 8;
 
 /// The offset of an entry that no byte names. It stays zero, so no lane fits it.
-pub(super) const NO_LANES: u16 = 256 * size_of::<Plane>() as u16;
+const NO_LANES: usize = 256 * size_of::<Plane>();
 
 impl Tables {
     /// Fills the entries that a placement can name if it keeps to `open` squares.
@@ -56,6 +58,18 @@ impl Tables {
         self.fits_in::<S, PAIRS>(simd, 0, probe)
     }
 
+    /// No lanes, unless the placement `is_wanted`. Nothing branches on that.
+    #[inline(always)]
+    pub(super) fn fits_if<S: Simd, const PAIRS: usize>(
+        &self,
+        simd: S,
+        is_wanted: bool,
+        probe: &impl Probe,
+    ) -> u64x8<S> {
+        let first = select_unpredictable(is_wanted, probe.offset(0), NO_LANES);
+        self.look_up::<S, PAIRS>(simd, 0, first, probe)
+    }
+
     /// The same for the first or the second of two blocks.
     #[inline(always)]
     pub(super) fn fits_in<S: Simd, const PAIRS: usize>(
@@ -64,10 +78,22 @@ impl Tables {
         block: usize,
         probe: &impl Probe,
     ) -> u64x8<S> {
+        self.look_up::<S, PAIRS>(simd, block, probe.offset(0), probe)
+    }
+
+    #[inline(always)]
+    fn look_up<S: Simd, const PAIRS: usize>(
+        &self,
+        simd: S,
+        block: usize,
+        first: usize,
+        probe: &impl Probe,
+    ) -> u64x8<S> {
         let bytes: &[u8] = bytemuck::must_cast_slice(self.0.as_flattened());
         let mut lanes = u8x64::splat(simd, u8::MAX);
         for pair in 0..PAIRS {
-            let entry = (TWIN * block + pair) * size_of::<[Plane; TABLE]>() + probe.offset(pair);
+            let offset = if pair == 0 { first } else { probe.offset(pair) };
+            let entry = (TWIN * block + pair) * size_of::<[Plane; TABLE]>() + offset;
             lanes &= u8x64::from_slice(simd, &bytes[entry..entry + 64]);
         }
         u64x8::from_bytes(lanes)

@@ -6,6 +6,7 @@ use std::sync::Mutex;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u16x16};
+use fearless_simd_macros::simd;
 
 use super::quarter::Quarter;
 use super::shapes::Shapes;
@@ -162,20 +163,8 @@ impl Writer<'_> {
             let first = sliced_row * width;
             let columns = cells.start.max(first) - first..cells.end.min(first + width) - first;
             let start = |column| quarter.columns.shape(column, chunk.columns.start);
-            // A row of the matrix ends in zeros, so whole strips can be added.
-            let length = chunk.columns.len().next_multiple_of(STRIP);
-            let peak = dispatch!(self.team.vectors.level, simd => {
-                let mut peak = u16x16::splat(simd, 0);
-                for column in columns.clone() {
-                    let counts = matrix.rows_from(first + column - cells.start)[..length].as_chunks().0;
-                    for (sums, counts) in to[start(column)..][..length].as_chunks_mut().0.iter_mut().zip(counts) {
-                        let sum = u16x16::load_array_ref(simd, sums).saturating_add(u16x16::load_array_ref(simd, counts));
-                        peak = peak.max(sum);
-                        *sums = *sum;
-                    }
-                }
-                peak.reduce_max()
-            });
+            let rows = columns.clone().map(|column| (first + column - cells.start, start(column)));
+            let peak = dispatch!(self.team.vectors.level, simd => add_rows(simd, matrix, rows, chunk.columns.len(), to));
             for column in columns.filter(|_| peak >= self.ceiling) {
                 for (place, streamed) in (start(column)..).zip(chunk.columns.clone()) {
                     if to[place] >= self.ceiling {
@@ -209,4 +198,28 @@ impl Writer<'_> {
         large().insert(place, count);
         Ok(())
     }
+}
+
+/// Adds some rows of a matrix to `sums`, each from its own place. Returns the greatest sum.
+#[simd]
+fn add_rows<S: Simd>(
+    simd: S,
+    matrix: &Matrix,
+    rows: impl Iterator<Item = (usize, usize)>,
+    columns: usize,
+    sums: &mut [u16],
+) -> u16 {
+    // A row of the matrix ends in zeros, so whole strips can be added.
+    let length = columns.next_multiple_of(STRIP);
+    let mut peak = u16x16::splat(simd, 0);
+    for (row, place) in rows {
+        let counts = matrix.rows_from(row)[..length].as_chunks().0;
+        for (sums, counts) in sums[place..][..length].as_chunks_mut().0.iter_mut().zip(counts) {
+            let sum = u16x16::load_array_ref(simd, sums)
+                .saturating_add(u16x16::load_array_ref(simd, counts));
+            peak = peak.max(sum);
+            *sums = *sum;
+        }
+    }
+    peak.reduce_max()
 }
