@@ -20,8 +20,8 @@ const PATIENCE: usize = 3;
 const MOST_SCOUTS: usize = 32_768;
 /// This keeps the search for scouts a small part of the work.
 const LANES_PER_TRY: usize = 64;
-/// Times the square of a lane's diagonals' mean popularity, this is the exponent that timed best.
-/// A greater one spares more tests, but takes more sifting and far longer to grow.
+/// The exponent that timed best is this times the square of the mean share of the lanes that take a
+/// lane's diagonals. A greater one spares more tests, but takes more sifting and far longer to grow.
 const STEEPNESS: f32 = 3.4;
 
 /// Some blocks whose every lane takes one diagonal.
@@ -37,9 +37,10 @@ pub(super) struct Fork {
 pub(super) fn grow(team: &Team, mut span: Span, streamed: &Grid) -> Stoppable<Vec<Fork>> {
     dispatch!(team.vectors.level, simd => {
         let lanes = span.taken.len();
-        let own = takers(simd, span.taken).map(|takers| takers as f32 / lanes as f32);
+        let own = takers(simd, span.taken).map(|takers| takers / lanes as f32);
         let mean = own.iter().map(|share| share * share).sum::<f32>() / own.iter().sum::<f32>();
-        let scouts = &Scouts::draw(simd, streamed, (256 + span.blocks()).min(MOST_SCOUTS), lanes / LANES_PER_TRY, own);
+        let most_scouts = (256 + span.blocks()).min(MOST_SCOUTS);
+        let scouts = &Scouts::draw(simd, streamed, most_scouts, lanes / LANES_PER_TRY, own);
         // Slots of one cell must stay together, so a dense tree hands nothing back.
         let leniency = if span.has_slots() { f32::INFINITY } else { 1.0 };
         // A sample has no help, but must grow the tree that a real count would.
@@ -103,40 +104,23 @@ impl<S: Simd> Grower<'_, S> {
             let blocks = rest.partition(self.simd, diagonal, self.team)?;
             // A taker is better off among the others than in a block that is worse than theirs.
             let own_limit = leniency * expected(all - blocks);
-            let grow_takers = |takers: &mut Span, forks: &mut Vec<Fork>| {
-                if blocks == 0 {
-                    return Ok(0);
-                }
-                let taking = Branch {
-                    scouts: &scouts.sifted(self.simd, diagonal),
-                    shared: shared | 1 << diagonal,
-                    passing: passing * (1.0 - scouts.popularity[diagonal]),
-                    limit: limit.min(own_limit),
-                };
-                let first = forks.len();
-                forks.push(Fork { diagonal: diagonal as u8, blocks: 0, forks: 0 });
-                let kept = self.grow(takers, taking, forks)?;
-                (forks[first].blocks, forks[first].forks) =
-                    (kept as u32, (forks.len() - first - 1) as u32);
-                forks.truncate(if kept == 0 { first } else { forks.len() });
-                Ok(kept)
-            };
+            let limited = |own: f32| Branch { limit: limit.min(own), ..branch };
             let [mut takers, mut others] = rest.split_at(blocks);
+            let mut take = || self.take(diagonal, &mut takers, limited(own_limit), forks);
             let kept = if blocks > 0 && all > self.most_alone {
-                let (mut later, meanwhile) =
-                    (Vec::new(), Branch { limit: limit.min(2.0 * own_limit), ..branch });
-                let [kept, others] = self.team.both(
-                    || grow_takers(&mut takers, forks),
-                    || self.fork(&mut others, meanwhile, &mut later),
-                )?;
+                // With twice the limit, the others make about three forks in the meantime.
+                let mut later = Vec::new();
+                let meanwhile = || self.fork(&mut others, limited(2.0 * own_limit), &mut later);
+                let [kept, also_kept] = self.team.both(take, meanwhile)?;
                 forks.append(&mut later);
-                rest.close_gap(kept..blocks, others);
-                done += others;
+                rest.close_gap(kept..blocks, also_kept);
+                done += also_kept;
                 kept
             } else {
-                grow_takers(&mut takers, forks)?
+                take()?
             };
             done += kept;
+            // Takers that mostly come back were asked for too much.
             if 2 * kept < blocks {
                 leniency *= 1.5;
                 if kept == 0 && own_limit < limit {
@@ -149,12 +133,41 @@ impl<S: Simd> Grower<'_, S> {
         Ok(done)
     }
 
+    /// The same for the takers of a diagonal, under one new fork.
+    fn take(
+        &self,
+        diagonal: usize,
+        takers: &mut Span,
+        above: Branch,
+        forks: &mut Vec<Fork>,
+    ) -> Stoppable<usize> {
+        if takers.blocks() == 0 {
+            return Ok(0);
+        }
+        let branch = Branch {
+            scouts: &above.scouts.sifted(self.simd, diagonal),
+            shared: above.shared | 1 << diagonal,
+            passing: above.passing * (1.0 - above.scouts.popularity[diagonal]),
+            limit: above.limit,
+        };
+        let first = forks.len();
+        let kept = self.grow(takers, branch, forks)?;
+        if kept > 0 {
+            let inner = (forks.len() - first) as u32;
+            forks.insert(
+                first,
+                Fork { diagonal: diagonal as u8, blocks: kept as u32, forks: inner },
+            );
+        }
+        Ok(kept)
+    }
+
     /// The diagonal that should spare the most tests, if any has a block's worth of takers.
     fn best_diagonal(&self, taken: &[u64], scouts: &Scouts, excluded: u64) -> Option<usize> {
         let takers = takers(self.simd, taken);
         let (mut best, mut most) = (None, 0.0);
         for (diagonal, popularity) in scouts.popularity.iter().enumerate() {
-            let spared = (takers[diagonal] / LANES as u32) as f32 * popularity;
+            let spared = (takers[diagonal] / LANES as f32) as u32 as f32 * popularity;
             if spared > most && excluded >> diagonal & 1 == 0 {
                 (best, most) = (Some(diagonal), spared);
             }

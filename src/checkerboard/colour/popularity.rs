@@ -56,7 +56,7 @@ impl Scouts {
 
     fn new<S: Simd>(simd: S, taken: Vec<u64>, prior: &[f32; 64]) -> Self {
         let (takers, all) = (takers(simd, &taken), (taken.len() / 8 * 8) as f32 + PRIOR);
-        let share = |diagonal: usize| (takers[diagonal] as f32 + PRIOR * prior[diagonal]) / all;
+        let share = |diagonal: usize| (takers[diagonal] + PRIOR * prior[diagonal]) / all;
         Self { taken, popularity: std::array::from_fn(share) }
     }
 }
@@ -87,10 +87,10 @@ fn placement(Grid { lattice, rows, columns }: &Grid, random: &mut Rand64) -> Opt
 
 /// About how many of the lanes take each diagonal, from an even sample of them.
 #[simd]
-pub(super) fn takers<S: Simd>(simd: S, taken: &[u64]) -> [u32; 64] {
+pub(super) fn takers<S: Simd>(simd: S, taken: &[u64]) -> [f32; 64] {
     let (vectors, _) = taken.as_chunks::<8>();
     let sample = vectors.iter().step_by(vectors.len().div_ceil(SAMPLE).max(1));
-    let scale = (vectors.len() << 16) / sample.len().max(1);
+    let scale = vectors.len() as f32 / sample.len().max(1) as f32;
     // Byte b of sum s counts the takers of diagonal 8b + s.
     let mut sums = [u64x8::splat(simd, 0); 8];
     for lanes in sample {
@@ -99,13 +99,13 @@ pub(super) fn takers<S: Simd>(simd: S, taken: &[u64]) -> [u32; 64] {
             *sum += lanes >> shift & 0x0101_0101_0101_0101;
         }
     }
-    let mut takers = [0; 64];
+    let mut takers = [0.0; 64];
     for (shift, sum) in sums.iter().enumerate() {
         for odd in 0..2 {
             let fields = (*sum >> (8 * odd as u32) & 0x00ff_00ff_00ff_00ff).reduce_sum();
             for field in 0..4 {
-                let seen = usize::from((fields >> (16 * field)) as u16);
-                takers[16 * field + 8 * odd + shift] = ((seen * scale) >> 16) as u32;
+                let seen = f32::from((fields >> (16 * field)) as u16);
+                takers[16 * field + 8 * odd + shift] = seen * scale;
             }
         }
     }

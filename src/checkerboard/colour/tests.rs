@@ -124,6 +124,29 @@ fn every_tally_agrees_with_the_definition_on_every_kernel() {
     }
 }
 
+/// Many workers cut the lanes into segments, and grow both sides of a fork at once.
+#[test]
+fn a_tree_gives_the_same_counts_however_many_workers_grew_it() {
+    let (random, cancel) = (&mut Rng::with_seed(17), &Cancel::new());
+    let sliced = Sample::random(26, [Parity::Even; 2], 7, [4, 800], random);
+    let streamed = Sample::random(26, [Parity::Odd; 2], 6, [1, 3], random);
+    let by_loops = |cell| plain::count(sliced.cell(cell), streamed.cell(0), cancel).unwrap();
+    let expected: Vec<_> = (0..sliced.grid.cells()).map(by_loops).collect();
+    for workers in [1, 32] {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(workers).build().unwrap();
+        for vectors in Vectors::available() {
+            let executor = &pool.install(|| Executor::new(vectors, cancel, Help::Pool));
+            let slice =
+                || executor.slice(&sliced.grid, sliced.chunks(), Tally::DEEP, &streamed.grid);
+            let tree = pool.install(slice).unwrap();
+            assert!(tree.len > 2048 && tree.forks.len() > tree.len / 2);
+            let matrix = count(executor, &tree, expected.len(), &streamed.list(executor));
+            let found = (0..expected.len()).map(|cell| u64::from(matrix.rows_from(cell)[0]));
+            assert!(found.eq(expected.iter().copied()), "{workers} workers, {vectors:?}");
+        }
+    }
+}
+
 /// One pair that fits is repeated until each counter is at its limit, and one past it: the digits
 /// of a sum at 4 and 16, a byte at 128 and 256, and a count at 2^16. It lies in the last of 300
 /// columns, and its neighbours must stay empty.
