@@ -162,12 +162,21 @@ fn add_step<S: Simd, const PAIRS: usize, const DIGITS: usize, const STEP: usize>
 /// every `DIGITS`th lane, side by side.
 #[inline(always)]
 fn interleave_digits<S: Simd, const DIGITS: usize>(vectors: &mut [u64x8<S>; DIGITS]) {
-    for apart in [1, 2] {
-        let low_halves = u64::MAX / ((1 << apart) + 1);
-        for upper in (0..DIGITS).filter(|upper| upper & apart == 0 && apart < DIGITS) {
-            let [a, b] = [vectors[upper], vectors[upper + apart]];
-            vectors[upper] = a & low_halves | b << apart as u32 & !low_halves;
-            vectors[upper + apart] = a >> apart as u32 & low_halves | b & !low_halves;
-        }
+    // A loop here is not unrolled for AVX2, and keeps the vectors in memory.
+    swap_fields(vectors, 0, 1);
+    if DIGITS == 4 {
+        swap_fields(vectors, 2, 1);
+        swap_fields(vectors, 0, 2);
+        swap_fields(vectors, 1, 2);
     }
+}
+
+/// Swaps the odd fields of one vector with the even ones of another. They are as many bits wide as
+/// the vectors are apart.
+#[inline(always)]
+fn swap_fields<S: Simd>(vectors: &mut [u64x8<S>], first: usize, apart: usize) {
+    let evens = u64::MAX / ((1 << apart) + 1);
+    let swapped = (vectors[first] >> apart as u32 ^ vectors[first + apart]) & evens;
+    vectors[first] ^= swapped << apart as u32;
+    vectors[first + apart] ^= swapped;
 }
