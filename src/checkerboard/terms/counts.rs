@@ -202,6 +202,7 @@ impl Writer<'_> {
 
 /// Adds some rows of a matrix to `sums`, each from its own place. Returns the greatest sum.
 #[simd]
+#[inline(never)]
 fn add_rows<S: Simd>(
     simd: S,
     matrix: &Matrix,
