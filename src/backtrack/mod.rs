@@ -85,15 +85,20 @@ impl Backtracker {
         position.children(line).map(|child| self.descend(child, cancel, search)).sum()
     }
 
-    /// The plan's branches. A lone one is split further, so that workers can share it.
+    /// The plan's branches. One that is alone, or has more rows than the others, is split further so
+    /// that workers can share it.
     fn branches(&self, root: &Opening, cancel: &Cancel) -> Vec<Branch> {
-        let branches = self.plan.branches(root);
-        let [Branch { position, weight }] = branches[..] else { return branches };
-        let more_rows = bits::len(position.rows).saturating_sub(BRANCH_ROWS).min(3);
-        let branch = |opening: Opening| Branch { position: opening.rest, weight };
-        let order =
-            if bits::len(position.rows) > self.handover { Order::Tightest } else { Order::TopDown };
-        Openings::in_order(position, order, more_rows, cancel).map(branch).collect()
+        let mut branches = self.plan.branches(root);
+        let rows = |branch: &Branch| bits::len(branch.position.rows);
+        let fewest = branches.iter().map(rows).min().filter(|_| branches.len() > 1);
+        let most = fewest.unwrap_or(0).max(BRANCH_ROWS);
+        for large in Vec::from_iter(branches.extract_if(.., |branch| rows(branch) > most)) {
+            let order = if rows(&large) > self.handover { Order::Tightest } else { Order::TopDown };
+            let more_rows = (rows(&large) - most).min(3);
+            let openings = Openings::in_order(large.position, order, more_rows, cancel);
+            branches.extend(openings.map(|opening| Branch { position: opening.rest, ..large }));
+        }
+        branches
     }
 
     fn count_subtree(
