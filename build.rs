@@ -4,6 +4,9 @@ use std::env::var;
 use std::path::Path;
 use std::process::Command;
 
+/// All that the library and the command are built from.
+const SOURCES: [&str; 4] = ["src", "build.rs", "Cargo.toml", "Cargo.lock"];
+
 fn main() {
     let version =
         var("RUSTC").ok().and_then(|rustc| Command::new(rustc).arg("--version").output().ok());
@@ -16,7 +19,10 @@ fn main() {
     let [target, profile, level, flags] =
         ["TARGET", "PROFILE", "OPT_LEVEL", "CARGO_ENCODED_RUSTFLAGS"]
             .map(|name| var(name).unwrap_or_default());
-    let build = format!("{target} {profile} opt-level={level} {}", flags.replace('\u{1f}', " "));
+    // A flag that hides the builder's folders names them itself.
+    let flags =
+        Vec::from_iter(flags.split('\u{1f}').filter(|flag| !flag.starts_with("--remap-path")));
+    let build = format!("{target} {profile} opt-level={level} {}", flags.join(" "));
     println!("cargo::rustc-env=QUEENS_BUILD={}", build.trim());
     println!("cargo::rerun-if-changed=build.rs");
 
@@ -25,6 +31,7 @@ fn main() {
 }
 
 /// `None` unless the crate is itself a git checkout: a copy inside another project has no commit.
+/// If a source file differs from the commit, it ends in `-changed`.
 fn commit() -> Option<String> {
     let git = |arguments: &[&str]| {
         let output = Command::new("git")
@@ -42,5 +49,9 @@ fn commit() -> Option<String> {
             println!("cargo::rerun-if-changed={file}");
         }
     }
-    git(&["rev-parse", "--short=7", "HEAD"])
+    SOURCES.iter().for_each(|path| println!("cargo::rerun-if-changed={path}"));
+    let changes =
+        git(&[&["--no-optional-locks", "status", "--porcelain", "--"], &SOURCES[..]].concat())?;
+    let mark = if changes.is_empty() { "" } else { "-changed" };
+    Some(git(&["rev-parse", "--short=7", "HEAD"])? + mark)
 }

@@ -117,7 +117,10 @@ def read_export(path: Path) -> tuple[int, int, dict[int, Fraction]]:
     if kinds not in [{("checkerboard 2", "empty", n)} for n in range(4, 33)]:
         raise ValueError(f"need checkerboard 2, an empty board and one n from 4 to 32: got {kinds}")
     n = int(rows[0]["n"])
-    unit_count = sum(1 for _ in units(n))
+    # Solutions come in eights, unless the unit can hold one that a half turn leaves unchanged.
+    may_be_symmetric = bytes(all(s == reverse(s) for s in (w, x, y)) if n % 2 else x == reverse(w)
+                             for w, x, y in units(n))
+    unit_count = len(may_be_symmetric)
     size = -(-unit_count // 2**18)  # rounds up
     pieces, subtotals = range(-(-unit_count // size)), {}
     for piece, subtotal in ((int(row["piece"]), exact(row["subtotal"])) for row in rows):
@@ -126,7 +129,9 @@ def read_export(path: Path) -> tuple[int, int, dict[int, Fraction]]:
         subtotals[piece] = subtotal
     lost = [piece for piece in pieces if piece not in subtotals]
     require(not lost, f"pieces are missing: {len(lost)}, starting with {lost[:10]}")
-    require(sum(subtotals.values()).denominator == 1, "the sum of the subtotals is not whole")
+    impossible = [piece for piece in pieces if subtotals[piece]
+                  % (2 if any(may_be_symmetric[piece * size:(piece + 1) * size]) else 8)]
+    require(not impossible, f"no count could give the subtotals of the pieces {impossible[:10]}")
     return n, size, subtotals
 
 def check_piece(export: Path, piece: int, audit: Path, sample: int, seed: int) -> str:

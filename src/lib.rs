@@ -63,7 +63,8 @@ pub use bytes::Bytes;
 pub use cancel::Cancel;
 pub use checkerboard::PhaseTime;
 pub use count::{
-    Audit, ClassTime, Count, Counter, Estimate, Job, Listed, Listing, Share, WeightedTerm, count,
+    Approximation, Audit, ClassTime, Count, Counter, Estimate, Job, Listed, Listing, Share,
+    WeightedTerm, count,
 };
 pub use error::Error;
 pub use list::{SolutionBatch, Solutions, solutions};
@@ -76,6 +77,7 @@ pub use simd::Kernel;
 pub use stopwatch::Stopwatch;
 
 /// This build, like `0.2.0 (384d0d8)`: the version, and the commit if it was built from a git checkout.
+/// The commit ends in `-changed` if the source differed from it.
 pub const VERSION: &str = env!("QUEENS_VERSION");
 /// The compiler that built it.
 pub const COMPILER: &str = env!("QUEENS_COMPILER");

@@ -109,6 +109,28 @@ pub fn announced(size: usize) -> Option<u128> {
     }
 }
 
+/// The total that others have found for a board: the OEIS's, or else an [`announced`] one.
+pub fn of(board: &Board) -> Option<u128> {
+    total(board.size()).or(announced(board.size())).filter(|_| board.is_empty())
+}
+
+/// The size whose announced total two programs found separately. A total that differs from it is
+/// wrong. One that differs from a single announcement may yet be right.
+const ANNOUNCED_TWICE: usize = 28;
+
+/// Checks an empty board's total, and returns whether a published value bears it out.
+pub(crate) fn check_total(size: usize, found: u128) -> Result<bool, Error> {
+    check(size, found, total(size))?;
+    match announced(size) {
+        Some(other) if size == ANNOUNCED_TWICE && other != found => {
+            Err(Error::Verification(format!(
+                "n = {size} came to {found}, but two other programs have each announced {other}"
+            )))
+        }
+        other => Ok(total(size).or(other) == Some(found)),
+    }
+}
+
 /// What to tell a user whose `total` differs from an [`announced`] one. Either may be the wrong one.
 pub fn dissent(board: &Board, total: u128) -> Option<String> {
     let size = board.size();

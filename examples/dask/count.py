@@ -56,6 +56,14 @@ def count_shard(shard: str, job: list[str], slots: int) -> tuple[str, bytes]:
         return file.name, file.read_bytes()
 
 
+def refuse_other_pythons(versions: dict[str, str]) -> None:
+    """Dask sends `count_shard` as bytecode, which can crash another minor version of Python."""
+    own = "{}.{}".format(*sys.version_info)
+    for worker, version in versions.items():
+        if version.split(".")[:2] != own.split("."):
+            sys.exit(f"{worker} runs Python {version}, but this client runs {own}; use one version")
+
+
 def what_is_left(n: int, by_column: bool, shards: int, folder: Path) -> tuple[list[int], list[str]]:
     """Return the shards to run, and the options that keep them to the folder's plan."""
     if not any(folder.glob("*.ckpt")):
@@ -88,6 +96,7 @@ class Dealer:
         self.failures: Counter[str] = Counter()  # by shard
         self.barred: dict[str, str] = {}  # workers, and the shard that each failed
         self.proven: set[str] = set()  # workers that have finished a shard
+        self.known: set[str] = set()  # workers whose Python has been checked
         self.total, self.arrived = len(shards), 0
 
     def run(self, patience: float) -> None:
@@ -96,6 +105,11 @@ class Dealer:
         while self.waiting or self.running:
             workers = self.client.nthreads()
             self.collect(workers)
+            if workers.keys() - self.known:
+                found = self.client.get_versions()["workers"]
+                refuse_other_pythons({one: its["host"]["python"] for one, its in found.items()})
+                self.known = set(found)
+                workers = {one: slots for one, slots in workers.items() if one in found}
             self.deal(workers)
             if self.running or not workers or not self.waiting:
                 last_usable = time.monotonic()

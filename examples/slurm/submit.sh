@@ -24,6 +24,14 @@ if [[ ! ${TASKS:-1} =~ ^[1-9][0-9]*$ ]]; then
 fi
 n=$1 shards=$2 folder=$3
 shift 3
+
+# Inside an allocation, sbatch would pass that allocation's grants on to the new jobs, which would then
+# take them for their own. These few variables only say how to reach Slurm.
+for name in "${!SLURM_@}"; do
+    case $name in SLURM_CONF* | SLURM_JWT | SLURM_CLUSTERS) ;; *) unset "$name" ;; esac
+done
+# The options travel as arguments, since a site may keep the environment from its jobs.
+read -ra options <<<"${QUEENS_OPTIONS:-}"
 here=$(cd "$(dirname "$0")" && pwd)
 queens=$(command -v "${QUEENS:-queens}") || { echo "cannot find queens; set QUEENS" >&2; exit 2; }
 queens=$(realpath "$queens")
@@ -33,7 +41,6 @@ folder=$(realpath "$folder")
 # The shards to run go in a file, since a scattered list is too long for --array.
 list=$(mktemp "$folder/logs/shards-XXXXXX.txt")
 seq "$shards" >"$list"
-skip=()
 if grep -qrs --include='*.ckpt' '"run"' "$folder"; then
     status=$("$queens" status "$folder" --json -q)
     by_column=false
@@ -45,11 +52,20 @@ if grep -qrs --include='*.ckpt' '"run"' "$folder"; then
     fi
     field() { grep -o "\"$1\":\[\?[0-9,]*" <<<"$status" | { grep -o '[0-9]\+' || true; }; }
     if [[ $(field shards) == "$shards" ]]; then field shards_missing >"$list"; fi
-    if [[ $(field cuts) != "$shards" ]]; then skip=(--skip "$folder"); fi
+    if [[ $(field cuts) != "$shards" ]]; then options+=(--skip "$folder"); fi
 fi
 
+# scontrol and scancel must act on the cluster that gets the jobs.
+cluster=${SLURM_CLUSTERS:-${SBATCH_CLUSTERS:-}}
+if [[ " $* " =~ \ (--clusters?[=\ ]|-M\ ?)([^ ]+) ]]; then cluster=${BASH_REMATCH[2]}; fi
+if [[ $cluster == *,* || $cluster == all ]]; then
+    echo "name one cluster, since the merge must wait for the shards there" >&2
+    exit 2
+fi
+on_cluster=(${cluster:+"--clusters=$cluster"})
+
 # The greatest index that an array may have is one less than MaxArraySize, and 0 turns arrays off.
-config=$(scontrol show config)
+config=$(scontrol "${on_cluster[@]}" show config)
 array_limit=$(($(sed -n 's/^MaxArraySize *= *//p' <<<"$config") - 1))
 missing=$(wc -l <"$list")
 limits=("$missing" "${TASKS:-1000}")
@@ -71,10 +87,10 @@ hold_all() {
     local task after=() shard=("$here/shard.sbatch" "$queens" "$n" "$shards" "$folder" "$list" "$tasks")
     if ((tasks > 0 && array_limit > 0)); then
         hold --array="1-$tasks" --output="$folder/logs/task-%a.log" "$@" \
-            "${shard[@]}" array "${skip[@]}" || return
+            "${shard[@]}" array "${options[@]}" || return
     else
         for task in $(seq "$tasks"); do
-            hold --output="$folder/logs/task-$task.log" "$@" "${shard[@]}" "$task" "${skip[@]}" || return
+            hold --output="$folder/logs/task-$task.log" "$@" "${shard[@]}" "$task" "${options[@]}" || return
         done
     fi
     # The merge runs after a failure too, so that its log names the shards that are missing.
@@ -88,14 +104,14 @@ hold_all() {
 # So rather than work it out, this asks for fewer tasks until Slurm accepts them all.
 jobs=()
 until hold_all "$@"; do
-    if ((${#jobs[@]} > 0)); then scancel "${jobs[@]}"; fi
+    if ((${#jobs[@]} > 0)); then scancel "${on_cluster[@]}" "${jobs[@]}"; fi
     if ((tasks < 2)) || ! grep -q 'Submit.*Limit\|job submit limit' "$folder/logs/sbatch.log"; then
         cat "$folder/logs/sbatch.log" >&2
         exit 1
     fi
     jobs=() tasks=$((tasks * 3 / 4))
 done
-if [[ " $* " != *" --hold "* && " $* " != *" -H "* ]]; then scontrol release "${jobs[@]}"; fi
+if [[ " $* " != *" --hold "* && " $* " != *" -H "* ]]; then scontrol "${on_cluster[@]}" release "${jobs[@]}"; fi
 
 if ((tasks > 0)); then echo "$missing shards in $tasks tasks: job ${jobs[*]:0:${#jobs[@]}-1}"; fi
 echo "merge: job ${jobs[${#jobs[@]} - 1]}"

@@ -10,10 +10,12 @@ Rows and columns count from 0 at the top left. These arguments mean the same eve
 
 place, block
     Squares that must, or must not, hold a queen: names like "b4", or pairs (row, column).
+    A mask of n × n booleans will do too.
 symmetric
     "half" or "quarter": only the solutions that this turn of the board leaves unchanged.
 threads
-    1 to 4096. By default, this process's share of the cores.
+    1 to 4096. By default RAYON_NUM_THREADS, else OMP_NUM_THREADS, else this process's share of
+    the cores.
 memory
     A budget in bytes, or like "4G". By default, half of what this process may use.
 progress

@@ -20,7 +20,28 @@ def solutions(
 ) -> Iterator[Solution]:
     """Every solution in lexicographic order, found on one core as they are asked for."""
     search = _native.Solutions(_arguments.board(n, place, block), _arguments.turn(symmetric))
-    return (Solution(columns) for some in iter(search.some_more, []) for columns in some)
+    return _Solutions(search)
+
+
+class _Solutions(Iterator[Solution]):
+    """A generator will not do: after Ctrl-C it would end, as if there were no more solutions."""
+
+    def __init__(self, search: _native.Solutions) -> None:
+        self._search = search
+        self._ready: list[list[int]] = []  # the next one last
+        self._is_sound = True
+
+    def __next__(self) -> Solution:
+        # Ctrl-C can strike between any two steps, and lose the solution that is in hand.
+        if not self._is_sound:
+            raise RuntimeError("this iterator was interrupted; call solutions() again")
+        self._is_sound = False
+        self._ready = self._ready or self._search.some_more()[::-1]
+        solution = Solution(self._ready.pop()) if self._ready else None
+        self._is_sound = True
+        if solution is None:
+            raise StopIteration
+        return solution
 
 
 def solutions_array(
@@ -61,7 +82,7 @@ def solve(
     board = None
     if size <= _arguments.LARGEST_BOARD:
         board = _arguments.board(n, place, block)
-    elif [*place, *block]:
+    elif _arguments.squares("place", place, size) + _arguments.squares("block", block, size):
         raise ValueError(f"with place or block, n must be from 0 to 32, not {size}")
     with _arguments.worker(threads) as worker:
         columns = _native.solve(worker, size, board)

@@ -1,8 +1,18 @@
 """What the calls return and raise. All of it can be pickled."""
 
-from typing import Literal, NamedTuple
+import re
+from typing import Literal, NamedTuple, TypeVar
 
 from . import _native
+
+Fields = TypeVar("Fields", bound=type)
+
+
+def _documented(fields: Fields) -> Fields:
+    """Gives each field its line of the class's docstring, so that help() shows that."""
+    for name, meaning in re.findall(r"^ *(\w+): (.+)$", fields.__doc__ or "", re.MULTILINE):
+        getattr(fields, name).__doc__ = meaning
+    return fields
 
 
 class UnfinishedError(Exception):
@@ -25,13 +35,16 @@ class Solution(tuple[int, ...]):
         return _native.picture(self) if min(self, default=0) >= 0 else None
 
 
+@_documented
 class Check(NamedTuple):
-    """True if the placement is a solution."""
+    """True if the placement is a solution.
+
+    reason: Why it is no solution, or None if it is one.
+    queens: The two queens that attack each other, or the one off the board, as (row, column).
+    """
 
     reason: str | None
-    """Why it is none."""
     queens: tuple[tuple[int, int], ...]
-    """The two queens that attack each other, or the one off the board, as (row, column)."""
 
     def __bool__(self) -> bool:
         return self.reason is None
@@ -40,51 +53,71 @@ class Check(NamedTuple):
         return self.reason or "valid"
 
 
+@_documented
 class Progress(NamedTuple):
-    """How far a call has come."""
+    """How far a call has come.
+
+    finished: The units of work that are finished.
+    total: The units in all.
+    fraction: The share of the expected time that is behind it, from 0 to 1.
+    """
 
     finished: int
-    """The units of work finished."""
     total: int
-    """The units in all."""
     fraction: float
-    """The share of the expected time that the finished ones stand for, from 0 to 1."""
 
 
+@_documented
 class Status(NamedTuple):
-    """How far a saved count has come. `merge` gives its total."""
+    """How far a saved count has come. `merge` gives its total.
+
+    n: The size of the board.
+    job: The board and the plan, in words.
+    verdict: What the files show. Only "verified" and "complete" have a total.
+    fraction: The share of the work that is saved, from 0 to 1.
+    pieces: The parts of the count whose subtotals are kept.
+    pieces_missing: Those that no file has whole.
+    shards: How many shards the count was last cut into.
+    shards_missing: The shards to run again, from 1.
+    cpu_seconds: The CPU time that was spent.
+    cpu_seconds_left: The CPU time that the rest should take, or None if that is not known yet.
+    seconds_left: The time left at the present rate, or None if nothing is running.
+    disputes: Each piece whose counts differ, in words.
+    """
 
     n: int
     job: str
-    """The board and the plan, in words."""
-    verdict: Literal["verified", "unfinished", "disputed", "refuted"]
+    verdict: Literal["verified", "complete", "unfinished", "disputed", "refuted"]
     fraction: float
-    """The share of the work that is saved, from 0 to 1."""
     pieces: int
     pieces_missing: int
     shards: int
     shards_missing: list[int]
-    """The shards to run again, from 1."""
     cpu_seconds: float
     cpu_seconds_left: float | None
     seconds_left: float | None
-    """At the present rate. None if nothing is running."""
     disputes: list[str]
-    """Each piece whose counts differ, in words."""
 
 
+@_documented
 class Estimate(NamedTuple):
-    """What a count would take: a projection from timed samples."""
+    """What a count would take: a projection from timed samples.
+
+    core_seconds: The CPU time of the whole count.
+    error: Two standard errors, as a share of `core_seconds`.
+    seconds: The time, with a core like this machine's for each thread.
+    threads: The threads that the time assumes.
+    memory: The budget that the time assumes, in bytes.
+    least_memory: The least budget that will do. On a large board that is much slower.
+    samples: How many samples were timed, or 0 if the whole count was run.
+    solutions: About how many solutions there are, or None on a partial board.
+    """
 
     core_seconds: float
     error: float
-    """Two standard errors, as a share of `core_seconds`."""
     seconds: float
-    """With a core like this machine's for each thread."""
     threads: int
     memory: int
-    """The budget that the time assumes, in bytes."""
     least_memory: int
-    """The least that will do. On a large board that is much slower."""
     samples: int
-    """0 if the whole count was run."""
+    solutions: float | None

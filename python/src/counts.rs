@@ -106,7 +106,11 @@ pub fn merge(
         let answer = Answer::new(survey.board(), survey.total()?, survey.by_column()?, mailbox);
         match unique {
             true => survey.unique(counter).map(Answer::Total),
-            false => survey.checked_total(counter).map(|_| answer),
+            false => {
+                survey.checked_total(counter)?;
+                survey.caveats().for_each(mailbox.listener());
+                Ok(answer)
+            }
         }
     })
 }
@@ -160,6 +164,7 @@ pub struct Estimate {
     memory: u64,
     least_memory: u64,
     samples: usize,
+    solutions: Option<f64>,
 }
 
 #[pyfunction]
@@ -192,5 +197,6 @@ pub fn estimate(
         memory,
         least_memory,
         samples,
+        solutions: found.solutions.map(|about| about.solutions),
     })
 }

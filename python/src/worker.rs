@@ -3,6 +3,7 @@
 //! Python runs signal handlers only on its main thread. So the work goes to other threads, while the
 //! caller's looks for signals and passes on what the work has to tell.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -37,8 +38,13 @@ impl Mailbox {
 
     pub fn listener(&self) -> impl Fn(Notice) + Send + Sync + use<> {
         let mailbox = self.clone();
+        let is_unverified = AtomicBool::new(false);
         move |notice| {
-            if !matches!(notice, Notice::Resuming { .. }) {
+            // Python has no notes, only warnings. A skipped check deserves one where the total rests on it.
+            is_unverified.fetch_or(matches!(notice, Notice::Unverified { .. }), Ordering::Relaxed);
+            let is_missed = matches!(notice, Notice::NoSymmetryCheck { .. })
+                && is_unverified.load(Ordering::Relaxed);
+            if notice.is_warning() || is_missed {
                 mailbox.warn(notice.to_string());
             }
         }
@@ -114,7 +120,10 @@ pub fn attend<T: Send>(
                 std::thread::Builder::new().spawn_scoped(scope, move || (work(), alive).0)?;
             let mut tended = Ok(());
             while tended.is_ok() && ended.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
-                tended = Python::attach(|py| py.check_signals().and_then(|()| tend(py)));
+                // A daemon thread can get here while the interpreter is shutting down.
+                let attached = Python::try_attach(|py| py.check_signals().and_then(|()| tend(py)));
+                tended =
+                    attached.unwrap_or_else(|| Err(PyRuntimeError::new_err("Python is exiting")));
             }
             let tended = tended.inspect_err(|_| cancel.cancel());
             let outcome = worker

@@ -1,3 +1,4 @@
+import errno
 import json
 import pickle
 import zlib
@@ -154,3 +155,37 @@ def test_bad_arguments_are_named(call, kind, words):
     with pytest.raises(kind, match=words) as raised:
         call()
     assert "--" not in str(raised.value)
+
+
+def test_a_mask_is_accepted_and_its_indices_are_never_misread():
+    mask = np.zeros((8, 8), bool)
+    mask[0, 0] = mask[3, 4] = True
+    forms = [mask, mask.tolist(), np.argwhere(mask), ((0, 0), (3, 4))]
+    assert [fq.count(8, block=form) for form in forms] == [80] * 4
+    with pytest.raises(TypeError, match="np.nonzero"):
+        fq.count(8, block=np.nonzero(mask))
+    with pytest.raises(ValueError, match="9 rows of 9"):
+        fq.count(9, block=mask)
+
+
+def test_an_os_error_has_its_number_and_its_file():
+    Path("notes").write_text("my thesis")
+    for name, kind, number in [
+        ("absent", FileNotFoundError, errno.ENOENT),
+        ("notes", OSError, errno.EINVAL),
+    ]:
+        with pytest.raises(kind) as raised:
+            fq.merge(name)
+        assert (raised.value.errno, raised.value.filename) == (number, name)
+
+
+def test_every_field_of_a_result_is_documented():
+    for kind in (fq.Check, fq.Estimate, fq.Progress, fq.Status):
+        assert not [name for name in kind._fields if "Alias" in getattr(kind, name).__doc__]
+
+
+def test_a_partial_board_is_verified_only_by_a_second_count():
+    fq.count(9, place=["a1"], checkpoint="q/")
+    assert fq.status("q").verdict == "complete"
+    assert fq.merge("q", recheck=10**6) == 28 and fq.status("q").verdict == "verified"
+    assert fq.estimate(8).solutions == 92

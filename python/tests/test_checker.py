@@ -43,9 +43,10 @@ def test_it_catches_each_kind_of_fault():
     for faulty_rows, faulty_audit, command, reason in [
         (rows.replace(row, ""), audit, "export all.csv", "missing"),
         (rows + row, audit, "export all.csv", "twice"),
-        (rows.replace("3,68,", "3,69,"), audit, piece, "sum"),
+        (rows.replace("3,68,", "3,70,"), audit, piece, "sum"),
+        (rows.replace("3,68,", "3,273/4,"), audit, "export all.csv", "pieces [3]"),
         # These two are forged to add up.
-        (rows.replace("3,68,", "3,69,"), audit.replace("136", "138"), piece, "value"),
+        (rows.replace("3,68,", "3,70,"), audit.replace("136", "140"), piece, "value"),
         (rows.replace("3,68,", "3,136,"), audit.replace("1/2", "1"), piece, "weight"),
     ]:
         Path("all.csv").write_text(faulty_rows)

@@ -2,11 +2,13 @@
 
 import doctest
 import multiprocessing
+import os
 import signal
 import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import nbclient
@@ -37,7 +39,7 @@ def interrupted(command):
 
 
 def test_ctrl_c_saves_the_checkpoint():
-    script = "import fastqueens as fq; fq.count(24, checkpoint='q/', progress=print)"
+    script = "import fastqueens as fq; fq.count(24, checkpoint='q/', progress=lambda p: p.finished and print(p))"
     said, _ = interrupted([sys.executable, "-uc", script])
     status = fq.status("q")
     assert "KeyboardInterrupt" in said and status.verdict == "unfinished" and status.fraction > 0
@@ -91,7 +93,7 @@ def test_the_wheel_has_the_command():
     code, said = run("lsit", "8")
     assert code == 2 and "did you mean `queens list`" in said
     said, code = interrupted([QUEENS, "24", "--checkpoint", "q/", "--progress", "json"])
-    assert code == 130 and "the work is saved" in said and "Traceback" not in said
+    assert code == 130 and "interrupted;" in said and "Traceback" not in said
 
 
 def test_the_example_notebook_draws_a_board():
@@ -110,3 +112,53 @@ def test_the_examples_in_the_docs_print_what_is_shown():
     test = doctest.DocTestParser().get_doctest(page, {}, "python.md", None, 0)
     for results in (doctest.DocTestRunner().run(test), doctest.testmod(fq)):
         assert results.attempted > 0 and results.failed == 0
+
+
+def python(script, **variables):
+    environment = {**os.environ, "RAYON_NUM_THREADS": "", "OMP_NUM_THREADS": "", **variables}
+    command = [sys.executable, "-c", f"import fastqueens as fq\n{script}"]
+    done = subprocess.run(
+        command, capture_output=True, text=True, env=environment, timeout=PATIENCE, check=False
+    )
+    return done.returncode, done.stdout + done.stderr
+
+
+def test_an_interrupted_iterator_never_passes_for_a_finished_one():
+    script = """import fastqueens as fq
+rest = fq.solutions(32)
+try:
+    print()
+    for _ in rest: pass
+except KeyboardInterrupt:
+    print(bool(fq.check(next(rest))))"""
+    said, _ = interrupted([sys.executable, "-uc", script])
+    assert said == "True\n" or "RuntimeError: this iterator was interrupted" in said
+
+
+def test_a_count_in_a_daemon_thread_lets_python_exit_cleanly():
+    script = """import threading, time
+class Slow:
+    def __del__(self, sleep=time.sleep): sleep(0.3)
+keeps_the_shutdown_going = Slow()
+begun = threading.Event()
+options = {"progress": lambda _: begun.set()}
+threading.Thread(target=fq.count, args=[26], kwargs=options, daemon=True).start()
+begun.wait()"""
+    assert python(script) == (0, "")
+
+
+def test_a_bar_with_nowhere_to_draw_is_left_out():
+    assert python("import sys; sys.stderr = None; print(fq.count(8, progress=True))") == (0, "92\n")
+
+
+def test_the_variables_that_cap_threads_are_heeded_in_order():
+    script = "print(fq.estimate(8).threads)"
+    assert python(script, OMP_NUM_THREADS="3,1") == (0, "3\n")
+    assert python(script, OMP_NUM_THREADS="3", RAYON_NUM_THREADS="5") == (0, "5\n")
+
+
+def test_shards_in_threads_each_record_their_own_cpu_time():
+    before = time.process_time()
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda i: fq.count(18, checkpoint="q/", shard=(i, 4)), range(1, 5)))
+    assert 0 < fq.status("q").cpu_seconds <= time.process_time() - before

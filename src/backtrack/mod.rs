@@ -13,7 +13,6 @@ pub(crate) mod turns;
 mod tests;
 
 use std::cell::RefCell;
-use std::time::Instant;
 
 use oorandom::Rand64;
 
@@ -21,7 +20,7 @@ use crate::cancel::Stoppable;
 use crate::plan::backtrack_1::{Branch, Subtree, SubtreePlan};
 use crate::plan::partial_3::Effort;
 use crate::plan::{Numbering, UnitSet};
-use crate::run::{Crew, Driver, Method, PerWorker, Setup};
+use crate::run::{Crew, Driver, Method, PerWorker, Setup, timed};
 use crate::search::{Counting, Opening, Openings, Order, Position, Probe, pick};
 use crate::{Board, Cancel, Error, Symmetry, bits};
 
@@ -108,11 +107,11 @@ impl Backtracker {
         search: &(impl Fn(&Position) -> Stoppable<u64> + Sync),
     ) -> Stoppable<u128> {
         let branches = self.branches(root, crew.cancel);
-        let weighted = |branch: &Branch| {
+        let weighted = |branch: Branch| {
             Ok(u128::from(self.descend(branch.position, crew.cancel, search)?)
                 * u128::from(branch.weight))
         };
-        let subtotal = crew.share(&branches, weighted)?.into_iter().sum();
+        let subtotal = crew.each(branches, weighted)?.into_iter().sum();
         // A cancelled walk may have left branches out.
         crew.cancel.check().map(|()| subtotal)
     }
@@ -140,11 +139,15 @@ impl Driver for Backtracker {
             };
             searches.with(|search| search.count(setup.vectors, &position, crew.cancel))
         };
-        Ok(crew.each(self.plan.split.subtrees(todo, crew.cancel), |Subtree { units, root }| {
-            let subtotal = root.map_or(Ok(0), |root| self.count_subtree(&root, crew, &search))?;
-            crew.finished(units, subtotal);
-            Ok(())
-        })?)
+        Ok(crew.in_turn(
+            self.plan.split.subtrees(todo, crew.cancel),
+            |Subtree { units, root }| {
+                let subtotal =
+                    root.map_or(Ok(0), |root| self.count_subtree(&root, crew, &search))?;
+                crew.finished(units, subtotal);
+                Ok(())
+            },
+        )?)
     }
 
     /// Follows a random path from the unit's head to a search small enough to time.
@@ -170,14 +173,13 @@ impl Driver for Backtracker {
             let mut probe = Probe::new(tight.end, BRANCH_ROWS + 2, random);
             probe.breadth *= tight.breadth;
             seconds += SECONDS_PER_TIGHT_NODE * (tight.nodes - 1.0);
-            let start = Instant::now();
             if probe.breadth > 0.0 {
                 let search = |position: &Position| {
                     search.borrow_mut().count(setup.vectors, position, cancel)
                 };
-                self.descend(probe.end, cancel, &search)?;
+                let (_, time) = timed(|| self.descend(probe.end, cancel, &search))?;
+                seconds += probe.breadth * time.as_secs_f64();
             }
-            seconds += probe.breadth * start.elapsed().as_secs_f64();
         }
         Ok(seconds / f64::from(paths) * branches.len() as f64 / self.cost(units))
     }

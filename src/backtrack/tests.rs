@@ -2,7 +2,7 @@ use fastrand::Rng;
 
 use super::*;
 use crate::simd::Vectors;
-use crate::testing::{blocked_board, schedule, setup, subtotal, total};
+use crate::testing::{blocked_board, setup, subtotal, total};
 use crate::{Square, published};
 
 const SYMMETRIES: [Symmetry; 3] = [Symmetry::Full, Symmetry::Mirror, Symmetry::None];
@@ -82,22 +82,4 @@ fn the_units_under_a_head_share_its_weight_evenly() {
 fn a_total_must_divide_into_classes() {
     assert_eq!(turns::classes(8, 92, &Cancel::new()), Ok(12));
     assert!(matches!(turns::classes(8, 96, &Cancel::new()), Err(Error::Verification(_))));
-}
-
-#[test]
-#[ignore = "a timed simulation; run it alone, with --release"]
-fn keeps_256_workers_busy() {
-    let (driver, cancel, mut search) =
-        (driver(18, Symmetry::Full, 2), Cancel::new(), Counting::default());
-    let todo = (0..driver.numbering().units()).into();
-    let roots = driver.plan.split.subtrees(&todo, &cancel).filter_map(|subtree| subtree.root);
-    let trace = |root: Opening| {
-        schedule::trace(|| {
-            let count = |branch: Branch| search.count(Vectors::widest(), &branch.position, &cancel);
-            schedule::fork(driver.branches(&root, &cancel), count);
-        })
-    };
-    let (_, busy) = schedule::simulate(256, roots.map(trace).map(|job| (0.0, job)).collect());
-    println!("n = 18: {:.1}% busy", 100.0 * busy);
-    assert!(busy > schedule::BUSY);
 }

@@ -26,7 +26,7 @@ pub(crate) fn count(
     let is_counted = |root: &Placed| !has_mirror || usize::from(root.columns[0]) < size / 2;
     let roots: Vec<_> = orbits.below(Placed::default(), DEPTH, cancel).filter(is_counted).collect();
     let (finished, relay) = (AtomicU64::new(0), Relay::default());
-    let counts = Crew::new(cancel, &|_| {}).share(&roots, |root| {
+    let counts = Crew::new(cancel).each(roots.iter().collect(), |root| {
         let count = orbits.count(root, cancel)?;
         relay.pass(
             Progress::new(1 + finished.fetch_add(1, Ordering::Relaxed), roots.len() as u64),

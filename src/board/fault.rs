@@ -1,19 +1,18 @@
 //! Why some queens are no solution.
 
+use std::fmt;
+
 use super::Square;
 
 /// Why a placement is no solution.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Fault {
     /// Two queens attack each other.
-    #[error("the queens at {0} and {1} share a {line}", line = shared_line(*.0, *.1))]
     Attack(Square, Square),
     /// A queen stands outside the board.
-    #[error("the queen at {0} is outside the board")]
     OffBoard(Square),
     /// Some row has no queen.
-    #[error("too few queens: {queens} on the {size}×{size} board")]
     #[non_exhaustive]
     TooFew {
         /// How many there are.
@@ -33,7 +32,33 @@ fn shared_line(one: Square, other: Square) -> &'static str {
     }
 }
 
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.in_words(|square| square.to_string()))
+    }
+}
+
+impl std::error::Error for Fault {}
+
 impl Fault {
+    /// The sentence that it displays as, but with the caller's `name` for each square.
+    pub fn in_words(&self, name: impl Fn(Square) -> String) -> String {
+        match *self {
+            Self::Attack(one, other) => {
+                format!(
+                    "the queens at {} and {} share a {}",
+                    name(one),
+                    name(other),
+                    shared_line(one, other)
+                )
+            }
+            Self::OffBoard(queen) => format!("the queen at {} is outside the board", name(queen)),
+            Self::TooFew { queens, size } => {
+                format!("too few queens: {queens} on the {size}×{size} board")
+            }
+        }
+    }
+
     /// The first fault among `queens`, in time linear in their number and the board's size.
     pub(crate) fn find(size: usize, queens: impl Iterator<Item = Square> + Clone) -> Option<Self> {
         // Rows, columns and both kinds of diagonal, numbered one after another.

@@ -2,16 +2,20 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use super::files::Files;
+use super::find::Reach;
 use super::opinion::{Author, Dispute, Opinion, PieceCount};
-use super::{Header, Ledger, Pieces, Problem, Run, Shard};
-use crate::Job;
-use crate::plan::UnitSet;
+use super::{CheckpointError, Header, Ledger, Pieces, Problem, Run, Shard, Verdict};
+use crate::plan::{Subtotal, UnitSet};
 use crate::run::Driver;
+use crate::{Board, Job, Share};
 
 pub(super) struct Account {
     pub job: Job,
+    /// How its first file was found.
+    pub reach: Reach,
     pub driver: Box<dyn Driver>,
     pub pieces: Pieces,
     /// The files, but for rechecks.
@@ -20,6 +24,8 @@ pub(super) struct Account {
     pub finished: BTreeMap<u64, Vec<PieceCount>>,
     pub runs: BTreeMap<Arc<Author>, Effort>,
     pub done: UnitSet,
+    /// Kept once it is reached, since judging a total can take a second.
+    pub verdict: OnceLock<Verdict>,
 }
 
 /// A shard's file.
@@ -41,9 +47,32 @@ pub(super) struct Effort {
 }
 
 impl Account {
-    pub fn new(header: &Header) -> Result<Self, Problem> {
+    /// An account for each job in the files, or for each on one `board`, in the files' order.
+    ///
+    /// A recheck may outlive its count. It then has no account, and says nothing.
+    pub fn all(files: &Files, board: Option<&Board>) -> Result<Vec<Self>, CheckpointError> {
+        let wanted =
+            files.ledgers().filter(|(_, one)| board.is_none_or(|b| *b == one.header.job.board));
+        let (counts, rechecks): (Vec<_>, Vec<_>) = wanted.partition(|(_, one)| one.is_count());
+        let mut all = Vec::<Self>::new();
+        for (file, ledger) in counts.into_iter().chain(rechecks) {
+            let at_file = |problem: Problem| problem.at(&file.path);
+            let is_its = |account: &Self| account.job == ledger.header.job;
+            if ledger.is_count() && !all.iter().any(is_its) {
+                all.push(Self::new(&ledger.header, file.reach).map_err(at_file)?);
+            }
+            if let Some(account) = all.iter_mut().find(|account| is_its(account)) {
+                account.add(&file.path, ledger, file.loaded.pace()).map_err(at_file)?;
+            }
+        }
+        Ok(all)
+    }
+
+    fn new(header: &Header, reach: Reach) -> Result<Self, Problem> {
         Ok(Self {
             job: header.job.clone(),
+            reach,
+            verdict: OnceLock::new(),
             driver: header.driver()?,
             pieces: header.pieces,
             files: Vec::new(),
@@ -65,8 +94,39 @@ impl Account {
         let disputed = self.finished.iter().filter(|(_, counts)| !PieceCount::agree(counts));
         disputed.map(|(&piece, counts)| Dispute {
             piece,
-            opinions: counts.iter().map(Opinion::from).collect(),
+            opinions: counts.iter().map(|count| self.opinion(count)).collect(),
         })
+    }
+
+    pub fn opinion(&self, count: &PieceCount) -> Opinion {
+        let (share, by_column) = self.shares(&count.subtotal);
+        Opinion::new(count, share, by_column)
+    }
+
+    /// A stored subtotal as its exact share of the total, and in a count by column of each column.
+    pub fn shares(&self, subtotal: &Subtotal) -> (Share, Vec<Share>) {
+        let share = |stored| Share::new(stored, self.driver.numbering().denominator());
+        let unfolded = self.job.unfold(subtotal);
+        (share(unfolded.total), unfolded.by_column.into_iter().flatten().map(share).collect())
+    }
+
+    /// The finished pieces whose subtotal no correct count could give, each with the number that
+    /// should divide it.
+    pub fn impossible(&self) -> impl Iterator<Item = (u64, u128)> {
+        self.finished.iter().filter_map(|(&piece, counts)| {
+            let divisor = self.driver.numbering().divisor(self.pieces.units_of(piece));
+            (!counts[0].subtotal.sum().is_multiple_of(divisor)).then_some((piece, divisor))
+        })
+    }
+
+    /// The pieces that both the count and a recheck have found, to the same subtotal.
+    pub fn counted_both_ways(&self) -> u64 {
+        let is_both = |counts: &&Vec<PieceCount>| {
+            PieceCount::agree(counts)
+                && counts.iter().any(PieceCount::is_recheck)
+                && !counts.iter().all(PieceCount::is_recheck)
+        };
+        self.finished.values().filter(is_both).count() as u64
     }
 
     /// Takes in a ledger of this job.
@@ -75,6 +135,7 @@ impl Account {
         if pieces != self.pieces {
             return Err(Header::impossible());
         }
+        self.verdict.take();
         ledger.done.ranges().for_each(|units| self.done.insert(units));
         let authors = self.add_runs(ledger);
         let file = Arc::<Path>::from(path);

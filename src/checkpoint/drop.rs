@@ -9,9 +9,12 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::find::Found;
+use super::account::Account;
+use super::files::{File, Files};
+use super::find::{Found, Reach};
 use super::held::{Held, join_into};
-use super::{Header, Ledger, OnDamage, Problem, Run, format};
+use super::ledger::Loaded;
+use super::{CheckpointError, Header, Ledger, OnDamage, Problem, Run};
 use crate::Error;
 use crate::replace::{Replacement, folder_of};
 
@@ -47,6 +50,8 @@ pub struct Dropped {
     pub damaged_lines: usize,
     /// The seed, if it is a recheck. One that lost lines may have lost a refutation, so run it again.
     pub seed: Option<u64>,
+    /// The pieces on which this file took part in a dispute that the drop has ended.
+    pub ended_disputes: Vec<u64>,
     /// Whether it had to be changed without a lock, as its file system has none.
     pub was_unlocked: bool,
 }
@@ -55,7 +60,10 @@ impl Suspects {
     fn include(&self, run: &Run) -> bool {
         let is_build = |wanted: &String| {
             *wanted == run.version
-                || run.version.split([' ', '(', ')']).any(|word| !word.is_empty() && word == wanted)
+                || run.version.split([' ', '(', ')']).any(|word| {
+                    !word.is_empty()
+                        && [word, word.trim_end_matches("-changed")].contains(&&**wanted)
+                })
         };
         let matches = [
             self.host.as_ref().map(|host| host.eq_ignore_ascii_case(&run.host)),
@@ -65,10 +73,12 @@ impl Suspects {
         matches.into_iter().flatten().reduce(|a, b| a && b) == Some(true)
     }
 
-    /// What a file would lose, if anything, and what would be left of it.
-    fn sift(&self, path: &Path, bytes: &[u8]) -> Result<Option<(Dropped, Vec<u8>)>, Problem> {
-        let mut loaded =
-            Ledger::load(bytes, if self.damaged { OnDamage::Skip } else { OnDamage::Refuse })?;
+    fn on_damage(&self) -> OnDamage {
+        if self.damaged { OnDamage::Skip } else { OnDamage::Refuse }
+    }
+
+    /// Takes the suspect work out of a file's contents, and tells what that was, if anything.
+    fn sift(&self, path: &Path, loaded: &mut Loaded) -> Option<Dropped> {
         let (mut runs, mut units, damaged_lines) = (0, 0, loaded.damaged_lines);
         for ledger in &mut loaded.ledgers {
             let before = (ledger.runs.len(), ledger.done.len());
@@ -76,55 +86,85 @@ impl Suspects {
             runs += before.0 - ledger.runs.len();
             units += before.1 - ledger.done.len();
         }
-        let seed = loaded.ledgers.iter().find_map(|ledger| ledger.header.seed);
-        let dropped =
-            Dropped { path: path.into(), runs, units, damaged_lines, seed, was_unlocked: false };
-        Ok((runs + damaged_lines > 0).then(|| (dropped, Ledger::joined(&loaded.ledgers))))
+        (runs + damaged_lines > 0).then(|| Dropped {
+            path: path.into(),
+            runs,
+            units,
+            damaged_lines,
+            seed: loaded.ledgers.iter().find_map(|ledger| ledger.header.seed),
+            ended_disputes: Vec::new(),
+            was_unlocked: false,
+        })
     }
 
-    fn preview(&self, path: &Path) -> Result<Option<Dropped>, Problem> {
-        let bytes = match self.dry_run {
-            true => format::read_bytes(fs::File::open(path)?)?,
-            false => Held::open(path)?.1,
-        };
-        Ok(self.sift(path, &bytes)?.map(|(dropped, _)| dropped))
+    /// What would be removed from each file. No file is changed.
+    fn preview(&self, paths: &[PathBuf]) -> Result<Vec<Dropped>, CheckpointError> {
+        let mut files = Files::read(Found::under(paths)?, None, self.on_damage())?;
+        files.all.first().ok_or_else(|| Problem::NoFiles.at_first(paths))?;
+        files.add_counts_beside_rechecks();
+        let before = Account::all(&files, None)?;
+        let mut previews = Vec::new();
+        // A recheck that the user did not name may be all that refutes some other file.
+        for File { path, loaded, .. } in
+            files.all.iter_mut().filter(|one| one.reach != Reach::Beside)
+        {
+            if !self.dry_run {
+                Held::open(path).map_err(|problem| problem.at(path))?;
+            }
+            previews.extend(self.sift(path, loaded));
+        }
+        for (before, after) in before.iter().zip(Account::all(&files, None)?) {
+            let still_disputed = BTreeSet::from_iter(after.disputes().map(|dispute| dispute.piece));
+            for ended in before.disputes().filter(|one| !still_disputed.contains(&one.piece)) {
+                let took_part =
+                    |file: &&mut Dropped| ended.opinions.iter().any(|one| one.path == file.path);
+                previews
+                    .iter_mut()
+                    .filter(took_part)
+                    .for_each(|file| file.ended_disputes.push(ended.piece));
+            }
+        }
+        Ok(previews)
     }
 
-    fn remove(&self, path: &Path, number: u128) -> Result<Option<Dropped>, Problem> {
-        let (mut held, bytes) = Held::open(path)?;
-        let Some((dropped, rest)) = self.sift(path, &bytes)? else { return Ok(None) };
-        let kept = Kept { file: path.into(), number }.path();
+    /// The file is read again under its lock, since it may have grown since the `preview`.
+    fn remove(&self, preview: &Dropped, number: u128) -> Result<Option<Dropped>, Problem> {
+        let (mut held, bytes) = Held::open(&preview.path)?;
+        let mut loaded = Ledger::load(&bytes, self.on_damage())?;
+        let Some(dropped) = self.sift(&preview.path, &mut loaded) else { return Ok(None) };
+        let kept = Kept { file: preview.path.clone(), number }.path();
         fs::create_dir_all(folder_of(&kept))?;
         let copy = Replacement::new(&kept)?;
         copy.file().write_all(&bytes)?;
         copy.commit()?;
-        held.replace(&rest)?;
-        Ok(Some(Dropped { was_unlocked: !held.is_locked(), ..dropped }))
+        held.replace(&Ledger::joined(&loaded.ledgers))?;
+        let ended_disputes = preview.ended_disputes.clone();
+        Ok(Some(Dropped { ended_disputes, was_unlocked: !held.is_locked(), ..dropped }))
     }
 }
 
-/// Removes suspect work from the files that a [`Survey`](super::Survey) of these paths would read. If
-/// one is in use or cannot be read, none is changed. [`undo_drop`] puts the work back.
+/// Removes suspect work from these files, and from those in these folders to any depth. A recheck
+/// beside a file is left alone unless it is named too. If a file is in use or cannot be read, none is
+/// changed. [`undo_drop`] puts the work back.
 pub fn drop_work(
     paths: impl IntoIterator<Item = impl Into<PathBuf>>,
     suspects: &Suspects,
 ) -> Result<Vec<Dropped>, Error> {
     let paths: Vec<_> = paths.into_iter().map(Into::into).collect();
-    let found = Found::under(&paths)?;
-    found.all().next().ok_or_else(|| Problem::NoFiles.at_first(&paths))?;
-    let mut previews = Vec::new();
-    for path in found.all() {
-        previews.extend(suspects.preview(path).map_err(|problem| problem.at(path))?);
-    }
+    let previews = suspects.preview(&paths)?;
     if suspects.dry_run {
         return Ok(previews);
     }
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
-    let number = Kept::all(&found).iter().fold(now, |number, kept| number.max(kept.number + 1));
-    let remove = |Dropped { path, .. }| {
-        suspects.remove(&path, number).map_err(|problem| problem.at(&path).into()).transpose()
+    let earlier = Kept::all(&Found::under(&paths)?);
+    let number = earlier.iter().fold(now, |number, kept| number.max(kept.number + 1));
+    let remove = |preview: &Dropped| {
+        suspects
+            .remove(preview, number)
+            .map_err(|problem| problem.at(&preview.path).into())
+            .transpose()
     };
-    previews.into_iter().filter_map(remove).collect()
+    previews.iter().filter_map(remove).collect()
 }
 
 /// Undoes the latest [`drop_work`] on these paths that is not undone yet, and returns the files that
@@ -160,7 +200,7 @@ impl Kept {
     fn all(found: &Found) -> Vec<Self> {
         let whole: BTreeSet<_> = found.folders.iter().map(PathBuf::as_path).collect();
         let files: BTreeSet<_> =
-            found.all().map(|file| (folder_of(file), file.file_name())).collect();
+            found.files.iter().map(|(file, _)| (folder_of(file), file.file_name())).collect();
         let folders: BTreeSet<_> =
             files.iter().map(|file| file.0).chain(whole.iter().copied()).collect();
         let mut all = Vec::new();

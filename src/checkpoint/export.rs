@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::{Run, Survey};
 use crate::{Error, Share};
 
-/// A piece of a verified count.
+/// A piece of a finished count.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Attested {
@@ -51,12 +51,11 @@ impl Survey {
                     }
                 }
             };
-            let share = |subtotal| Share::new(subtotal, self.main.driver.numbering().denominator());
-            let unfolded = self.job().unfold(&counts[0].subtotal);
+            let (share, by_column) = self.main.shares(&counts[0].subtotal);
             Attested {
                 piece,
-                share: share(unfolded.total),
-                by_column: unfolded.by_column.into_iter().flatten().map(share).collect(),
+                share,
+                by_column,
                 hosts: runs().map(host).collect(),
                 kernels: runs().map(|run| run.kernel.clone()).collect(),
                 versions: runs().map(|run| run.version.clone()).collect(),

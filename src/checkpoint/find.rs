@@ -1,4 +1,7 @@
-//! Finding the checkpoints that a user means. Every command sees the files that this finds.
+//! Finding the files that some paths stand for, without reading them.
+//!
+//! A file that is overlooked may be the one that refutes a count. So whatever is named like one of
+//! our files is found even if it cannot be read, and a folder that cannot be searched is an error.
 
 use std::collections::{BTreeSet, HashSet};
 use std::io;
@@ -6,60 +9,59 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::{CheckpointError, Header, Ledger, OnDamage, Problem, format};
-use crate::Board;
+use super::{CheckpointError, Problem, format};
 use crate::replace::{folder_of, follow_links};
 
 /// Stands between a file's name and a seed, in the name of a recheck.
 pub(super) const RECHECK_OF: &str = ".recheck-";
 
-/// The checkpoints that some paths name, each once. In a folder, hidden files are passed over, and so
-/// are those, like job logs, that neither end in `.ckpt` nor start like a checkpoint.
+/// How a file came to be found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Reach {
+    /// The user named it, or its folder.
+    Named,
+    /// The user named a folder further up.
+    Below,
+    /// The user did not name it, but it lies beside a named file and bears on it, as a recheck does.
+    Beside,
+}
+
+/// The files under some paths. In a folder, hidden files are passed over, and so are those, like
+/// job logs, that are neither named like ours nor start like ours.
 #[derive(Default)]
 pub(super) struct Found {
-    /// Those that are named, or are in a folder that is.
-    pub named: Vec<PathBuf>,
-    /// Those in the folders below, and the rechecks beside a named file, unless they are of a board
-    /// that none of the named ones is.
-    pub nearby: Vec<PathBuf>,
+    /// Each file once, in order of [`Reach`].
+    pub files: Vec<(PathBuf, Reach)>,
     /// The folders that were searched.
     pub folders: Vec<PathBuf>,
-    /// How many counts' files below are of other boards.
-    pub passed_over: usize,
 }
 
 impl Found {
     pub fn under(paths: &[PathBuf]) -> Result<Self, CheckpointError> {
         let mut found = Self::default();
-        let mut beside_files = BTreeSet::new();
+        let mut folders_of_files = BTreeSet::new();
         for path in paths {
             if path.metadata().map_err(|error| Problem::from(error).at(path))?.is_dir() {
                 found.search(path)?;
             } else {
-                found.named.push(path.clone());
-                beside_files.insert(folder_of(path).to_owned());
+                found.files.push((path.clone(), Reach::Named));
+                folders_of_files.insert(folder_of(path).to_owned());
             }
         }
         // A link stands for its target, and that is where rechecks and dropped work are kept.
-        for link in found.named.iter_mut().chain(&mut found.nearby).filter(|path| path.is_symlink())
-        {
+        for (link, _) in found.files.iter_mut().filter(|(path, _)| path.is_symlink()) {
             *link = follow_links(link).map_err(|error| Problem::from(error).at(link))?;
-            beside_files.insert(folder_of(link).to_owned());
+            folders_of_files.insert(folder_of(link).to_owned());
         }
-        found.nearby.extend(beside_files.iter().flat_map(|folder| rechecks_in(folder)));
+        for folder in &folders_of_files {
+            let rechecks = rechecks_in(folder).map_err(|error| Problem::from(error).at(folder))?;
+            found.files.extend(rechecks.into_iter().map(|path| (path, Reach::Beside)));
+        }
 
+        found.files.sort_by_key(|&(_, reach)| reach);
         let mut seen = HashSet::new();
-        let mut is_new = |path: &PathBuf| seen.insert(path.canonicalize().unwrap_or(path.clone()));
-        found.named.retain(&mut is_new);
-        found.nearby.retain(&mut is_new);
-        if !found.nearby.is_empty() {
-            found.keep_to_the_named_boards();
-        }
+        found.files.retain(|(path, _)| seen.insert(path.canonicalize().unwrap_or(path.clone())));
         Ok(found)
-    }
-
-    pub fn all(&self) -> impl Iterator<Item = &PathBuf> {
-        self.named.iter().chain(&self.nearby)
     }
 
     fn search(&mut self, folder: &Path) -> Result<(), CheckpointError> {
@@ -71,61 +73,48 @@ impl Found {
             match entry {
                 Ok(entry) if entry.file_type().is_dir() => self.folders.push(entry.into_path()),
                 Ok(entry) if entry.file_type().is_file() && is_checkpoint(entry.path()) => {
-                    let list = if entry.depth() == 1 { &mut self.named } else { &mut self.nearby };
-                    list.push(entry.into_path());
+                    let reach = if entry.depth() == 1 { Reach::Named } else { Reach::Below };
+                    self.files.push((entry.into_path(), reach));
                 }
                 Ok(_) => {}
-                Err(error) if error.depth() > 0 && leads_nowhere(&error) => {}
+                Err(error) if error.depth() > 0 && hides_nothing(&error) => {}
                 Err(error) => {
                     let path = error.path().unwrap_or(folder).to_owned();
-                    return Err(Problem::from(io::Error::from(error)).at(&path));
+                    let cause = error.into_io_error().unwrap_or(io::ErrorKind::Other.into());
+                    return Err(Problem::from(cause).at(&path));
                 }
             }
         }
         Ok(())
     }
-
-    fn keep_to_the_named_boards(&mut self) {
-        let counts = self.named.iter().filter_map(|path| Header::read(path));
-        let boards: HashSet<_> =
-            counts.filter(|header| header.seed.is_none()).map(|header| header.job.board).collect();
-        self.nearby.retain(|path| {
-            let is_foreign = !boards.is_empty() && !may_hold(path, |board| boards.contains(board));
-            self.passed_over +=
-                usize::from(is_foreign && !path.to_string_lossy().contains(RECHECK_OF));
-            !is_foreign
-        });
-    }
-}
-
-/// Whether a checkpoint may have work on a wanted board. One that will not say may.
-pub(super) fn may_hold(path: &Path, is_wanted: impl Fn(&Board) -> bool) -> bool {
-    let has_it = |header: &Header| is_wanted(&header.job.board);
-    // Another file may have been joined on behind the first.
-    let further_on = || {
-        Ledger::open(path, OnDamage::Skip)
-            .is_ok_and(|loaded| loaded.ledgers.iter().any(|ledger| has_it(&ledger.header)))
-    };
-    Header::read(path).is_none_or(|first| has_it(&first) || further_on())
 }
 
 /// Whether a folder's file of this name and content would be read as a checkpoint.
 pub fn is_checkpoint(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "ckpt")
-        || format::starts_like_checkpoint(path)
+    is_named_like_ours(path) || format::starts_like_checkpoint(path)
 }
 
-/// A loop of links, a link to nothing, or a folder such as lost+found.
-fn leads_nowhere(error: &walkdir::Error) -> bool {
-    let kind = error.io_error().map(io::Error::kind);
-    error.path().is_some_and(Path::is_symlink)
-        || matches!(kind, None | Some(io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied))
+fn is_named_like_ours(path: &Path) -> bool {
+    let is_ours =
+        |end: &str| end == "ckpt" || ["recheck-", "rescued-"].iter().any(|s| end.starts_with(s));
+    path.extension().and_then(|extension| extension.to_str()).is_some_and(is_ours)
 }
 
-fn rechecks_in(folder: &Path) -> BTreeSet<PathBuf> {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    (entries.filter(|entry| entry.file_name().to_string_lossy().contains(RECHECK_OF)))
-        .map(|entry| entry.path())
-        .filter(|path| format::starts_like_checkpoint(path))
-        .collect()
+/// Whether an entry that cannot be entered is harmless: a loop of links, a stray link that leads
+/// nowhere, a folder that has just been removed, or the file system's own `lost+found`.
+fn hides_nothing(error: &walkdir::Error) -> bool {
+    let (Some(path), Some(cause)) = (error.path(), error.io_error()) else { return true };
+    let is_dangling = path.is_symlink() && !path.is_dir();
+    path.ends_with("lost+found")
+        || (is_dangling || cause.kind() == io::ErrorKind::NotFound) && !is_named_like_ours(path)
+}
+
+fn rechecks_in(folder: &Path) -> io::Result<BTreeSet<PathBuf>> {
+    let is_recheck = |path: &PathBuf| {
+        path.file_name().is_some_and(|name| name.to_string_lossy().contains(RECHECK_OF))
+            && !path.is_dir()
+            && is_checkpoint(path)
+    };
+    let paths = folder.read_dir()?.map(|entry| Ok(entry?.path()));
+    paths.filter(|path| path.as_ref().map_or(true, is_recheck)).collect()
 }

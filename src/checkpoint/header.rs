@@ -62,7 +62,8 @@ impl Header {
         };
         // Each new shard asks, so the usual case must not list a folder of very many.
         let own = folder.read_dir().ok()?.flatten().map(|entry| entry.path()).find_map(header);
-        own.or_else(|| Found::under(&[folder.into()]).ok()?.nearby.into_iter().find_map(header))
+        let below = || Found::under(&[folder.into()]).ok().map(|found| found.files);
+        own.or_else(|| below()?.into_iter().find_map(|(path, _)| header(path)))
     }
 
     /// The header of some shard in `folder`, whatever its name, that is of the same cut of `job`

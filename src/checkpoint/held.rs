@@ -14,7 +14,10 @@ use crate::replace::{self, Replacement};
 
 pub(super) struct Held {
     pub path: PathBuf,
-    file: File,
+    /// It is closed while it is being replaced.
+    file: Option<File>,
+    /// Whether this process created it, and has not yet saved anything in it.
+    is_blank: bool,
     lock: Option<Lock>,
     /// Its length and time of change when it was last read or written.
     mark: (u64, SystemTime),
@@ -27,11 +30,11 @@ impl Held {
             return Err(Problem::Foreign);
         }
         let lock = Lock::take(path)?;
+        let is_blank = path.symlink_metadata().is_err();
         let file =
             File::options().read(true).write(true).create(true).truncate(false).open(path)?;
-        let held = Self { path: path.into(), lock, mark: mark(&file)?, file };
-        let bytes = format::read_bytes(&held.file)?;
-        Ok((held, bytes))
+        let (mark, bytes) = (mark(&file)?, format::read_bytes(&file)?);
+        Ok((Self { path: path.into(), file: Some(file), is_blank, lock, mark }, bytes))
     }
 
     pub fn is_locked(&self) -> bool {
@@ -42,20 +45,26 @@ impl Held {
         self.mark.0
     }
 
+    /// It is false too if the system will not say. Reading the file again then shows why.
     pub fn is_as_left(&self) -> bool {
-        is_named(&self.file, &self.path) && mark(&self.file).is_ok_and(|mark| mark == self.mark)
+        self.file.as_ref().is_some_and(|file| {
+            is_named(file, &self.path) && mark(file).is_ok_and(|mark| mark == self.mark)
+        })
     }
 
     pub fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.file.seek(SeekFrom::Start(self.len()))?;
-        self.file.write_all(bytes)?;
-        replace::sync(&self.file)?;
+        let mut file = self.file.as_ref().ok_or(io::ErrorKind::NotFound)?;
+        file.seek(SeekFrom::Start(self.len()))?;
+        file.write_all(bytes)?;
+        replace::sync(file)?;
         // If another writer got in meanwhile, the length will give it away.
-        self.mark = (self.len() + bytes.len() as u64, mark(&self.file)?.1);
+        self.mark = (self.len() + bytes.len() as u64, mark(file)?.1);
+        self.is_blank = false;
         Ok(())
     }
 
-    /// Replaces the file whole, even if it has been removed with its folder.
+    /// Replaces the file whole, even if it has been removed with its folder. If that fails, the old
+    /// file is as it was, and can still be appended to.
     pub fn replace(&mut self, bytes: &[u8]) -> Result<(), Problem> {
         fs::create_dir_all(replace::folder_of(&self.path))?;
         if self.lock.as_ref().is_some_and(|lock| !lock.is_in_place()) {
@@ -63,9 +72,22 @@ impl Held {
         }
         let replacement = Replacement::new(&self.path)?;
         replacement.file().write_all(bytes)?;
-        self.file = replacement.commit()?;
-        self.mark = mark(&self.file)?;
+        // On SMB and exFAT, Windows will not rename over a file that is open.
+        self.file = None;
+        let file = replacement.commit().inspect_err(|_| {
+            self.file = File::options().read(true).write(true).open(&self.path).ok();
+        })?;
+        (self.mark, self.file, self.is_blank) = (mark(&file)?, Some(file), false);
         Ok(())
+    }
+}
+
+/// A full disk may allow a new file and refuse its contents. Such a file is not left behind.
+impl Drop for Held {
+    fn drop(&mut self) {
+        if self.is_blank && self.file.take().is_some_and(|file| is_named(&file, &self.path)) {
+            let _ = fs::remove_file(&self.path);
+        }
     }
 }
 

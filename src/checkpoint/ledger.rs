@@ -63,6 +63,11 @@ impl Ledger {
         }
     }
 
+    /// Whether it is of the count itself, and not of a recheck.
+    pub fn is_count(&self) -> bool {
+        self.header.seed.is_none()
+    }
+
     /// Reads a file without locking it, which is safe while a count appends to it.
     pub(super) fn open(path: &Path, on_damage: OnDamage) -> Result<Loaded, CheckpointError> {
         let load = || Self::load(&format::read_bytes(std::fs::File::open(path)?)?, on_damage);
@@ -194,6 +199,10 @@ impl Ledger {
         for (&(piece, run), part) in &self.parts {
             seal.write(&mut bytes, &part.record(piece, run));
         }
+        // A damaged last line passes for one that a crash cut short, so it should hold no work.
+        if let Some((&run, &(_, cpu_seconds))) = self.runs.last_key_value() {
+            seal.write(&mut bytes, &Record::Time { run, cpu_seconds });
+        }
         (bytes, seal)
     }
 
@@ -205,7 +214,12 @@ impl Ledger {
     /// Forgets the runs that `is_suspect` picks, and all their work.
     pub fn drop_runs(&mut self, is_suspect: impl Fn(&Run) -> bool) {
         self.runs.retain(|_, (run, _)| !is_suspect(run));
-        self.parts.retain(|(_, run), _| self.runs.contains_key(run));
+        self.keep_pieces(|_| true);
+    }
+
+    /// Forgets the work on all other pieces, and any whose run is gone.
+    pub fn keep_pieces(&mut self, is_kept: impl Fn(u64) -> bool) {
+        self.parts.retain(|&(piece, run), _| is_kept(piece) && self.runs.contains_key(&run));
         self.done = self.parts.values().flat_map(|part| part.units.ranges()).collect();
         self.sum = self.parts.values().map(|part| part.subtotal.sum()).sum();
     }

@@ -11,6 +11,7 @@ use std::time::Duration;
 use same_file::Handle;
 
 use super::Problem;
+use crate::error::checkpoint::lock_file_of;
 use crate::replace::follow_links;
 
 /// A look at whether a file is held takes its lock for a moment, so a writer tries for a while.
@@ -72,6 +73,5 @@ pub(super) fn is_named(file: &File, path: &Path) -> bool {
 }
 
 fn lock_path(checkpoint: &Path) -> io::Result<PathBuf> {
-    let real = follow_links(checkpoint)?;
-    Ok(real.with_file_name(format!(".{}.lock", real.file_name().unwrap_or_default().display())))
+    Ok(lock_file_of(&follow_links(checkpoint)?))
 }

@@ -107,18 +107,19 @@ impl LongCount {
             let answer =
                 Answer { total: survey.checked_total(counter)?, by_column: survey.by_column()? };
             count = Some(counter.count_of(&job, answer)?);
+            survey.caveats().for_each(&*self.listener);
         } else if is_resumed
             // A shard has no total, and may have very many siblings. It answers for its own file.
-            && let dispute @ Verdict::Disputed(_) = Survey::of(&job, std::slice::from_ref(&file))?.verdict()
+            && let failure @ (Verdict::Disputed(_) | Verdict::Refuted(_)) = Survey::of(&job, std::slice::from_ref(&file))?.verdict()
         {
-            dispute.total()?;
+            failure.total()?;
         }
         Ok(Saved { path: file, count, job, units_counted })
     }
 
     /// Counts what is left of the shard, and returns the job and how many units that was.
     fn count(&self, file: &Path, counter: &Counter) -> Result<(Job, u64), Error> {
-        let mut skipped = Skipped::read(&self.skip, file, self.shard.count)?;
+        let mut skipped = Skipped::read(&self.skip, &self.board, file, self.shard.count)?;
         let (mut store, driver) = self.open(file, &skipped, counter)?;
         store.warnings().for_each(&*self.listener);
         // An undone drop may have put more of this shard's work in its file.

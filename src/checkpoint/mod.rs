@@ -30,7 +30,9 @@ mod store;
 // Many files.
 mod account;
 mod drop;
+mod evidence;
 mod export;
+mod files;
 mod find;
 mod opinion;
 mod recheck;

@@ -2,12 +2,13 @@
 
 use std::fmt;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use super::CheckpointError;
 use crate::Progress;
 
-/// Something that a person who runs a long count would want to know. All but
-/// [`Resuming`](Self::Resuming) are warnings.
+/// Something that a person who runs a long count would want to know. Most are
+/// [warnings](Self::is_warning).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages say what the fields are")]
@@ -25,8 +26,24 @@ pub enum Notice {
     /// The folder has this count in another number of shards, and nothing is skipped.
     #[non_exhaustive]
     OtherCut { folder: PathBuf, found: String },
-    /// A recheck goes ahead, but cannot be kept.
+    /// A recheck cannot be saved with its count, so it goes ahead in another folder.
     UnsavedRecheck(CheckpointError),
+    /// The count is [complete](super::Verdict::Complete), but not verified.
+    #[non_exhaustive]
+    Unverified { counted_once: u64, pieces: u64 },
+    /// The check by the board's symmetry was left out, as too slow beside the count.
+    #[non_exhaustive]
+    NoSymmetryCheck { cpu_time: Duration },
+}
+
+impl Notice {
+    /// Whether something has gone other than the user would expect.
+    pub fn is_warning(&self) -> bool {
+        !matches!(
+            self,
+            Self::Resuming { .. } | Self::Unverified { .. } | Self::NoSymmetryCheck { .. }
+        )
+    }
 }
 
 impl fmt::Display for Notice {
@@ -43,7 +60,17 @@ impl fmt::Display for Notice {
                 "the folder of {} cannot be synced, so a power cut could lose the file",
                 path.display()
             ),
-            Self::UnsavedRecheck(error) => write!(f, "this recheck will not be saved: {error}"),
+            Self::UnsavedRecheck(error) => {
+                write!(f, "this recheck cannot be saved with its count: {error}")
+            }
+            Self::Unverified { counted_once, pieces } => write!(
+                f,
+                "the count is complete but not verified, since {counted_once} of {pieces} pieces were counted in only one way"
+            ),
+            Self::NoSymmetryCheck { .. } => write!(
+                f,
+                "the check by the board's symmetry was skipped, since it would add over 1% to the CPU time that was recorded"
+            ),
             Self::OtherCount { folder, found } => write!(
                 f,
                 "{} holds another count ({found}), which cannot be merged with this one",

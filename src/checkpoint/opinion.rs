@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Run, Shard};
+use crate::Share;
 use crate::plan::Subtotal;
 
 /// A run's identity. A copy of its file has the same one.
@@ -46,7 +47,10 @@ pub struct Opinion {
     pub hosts: Vec<String>,
     /// As the file has it. In a count by column, it is the sum of the file's entries.
     pub subtotal: u128,
-    entries: Subtotal,
+    /// Its exact share of the total, as an export gives it.
+    pub share: Share,
+    /// In a count by column, its share of each. Otherwise it is empty.
+    pub by_column: Vec<Share>,
     /// The seed, if it is a recheck's.
     pub seed: Option<u64>,
 }
@@ -54,6 +58,10 @@ pub struct Opinion {
 impl PieceCount {
     pub fn agree(counts: &[Self]) -> bool {
         counts.iter().all(|count| count.subtotal == counts[0].subtotal)
+    }
+
+    pub fn is_recheck(&self) -> bool {
+        self.authors[0].seed.is_some()
     }
 
     /// Two counts are one opinion if a run may have had a hand in both, whatever files hold them.
@@ -70,14 +78,15 @@ impl PieceCount {
     }
 }
 
-impl From<&PieceCount> for Opinion {
-    fn from(whole: &PieceCount) -> Self {
+impl Opinion {
+    pub(super) fn new(whole: &PieceCount, share: Share, by_column: Vec<Share>) -> Self {
         let hosts = BTreeSet::from_iter(whole.authors.iter().map(|author| author.run.host.clone()));
         Self {
             path: whole.file.to_path_buf(),
             hosts: Vec::from_iter(hosts),
             subtotal: whole.subtotal.sum(),
-            entries: whole.subtotal.clone(),
+            share,
+            by_column,
             seed: whole.authors[0].seed,
         }
     }
@@ -85,7 +94,11 @@ impl From<&PieceCount> for Opinion {
 
 impl fmt::Display for Opinion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { path, hosts, entries, seed, .. } = self;
+        let Self { path, hosts, share, by_column, seed, .. } = self;
+        let entries = match by_column.is_empty() {
+            true => share.to_string(),
+            false => Vec::from_iter(by_column.iter().map(Share::to_string)).join(","),
+        };
         let when = if seed.is_some() { " when rechecked" } else { "" };
         let hosts = hosts.join(" and ");
         write!(f, "{entries}{when} in {}, counted on {}", path.display(), hosts.escape_debug())
@@ -94,9 +107,11 @@ impl fmt::Display for Opinion {
 
 impl fmt::Display for Dispute {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let first = &self.opinions[0].entries;
+        let first = &self.opinions[0];
+        let is_like_first =
+            |one: &Opinion| (one.share, &one.by_column) == (first.share, &first.by_column);
         let side = |agrees: bool| {
-            let side = self.opinions.iter().filter(|one| (one.entries == *first) == agrees);
+            let side = self.opinions.iter().filter(|one| is_like_first(one) == agrees);
             side.map(Opinion::to_string).collect::<Vec<_>>().join(", and to ")
         };
         write!(

@@ -3,12 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use super::evidence::in_a_spare_folder;
 use super::find::RECHECK_OF;
-use super::held::join_into;
 use super::saver::Stint;
-use super::{CheckpointError, Header, Notice, Problem, Run, Shard, Store, Survey};
+use super::{CheckpointError, Header, Notice, Run, Shard, Store, Survey};
 use crate::plan::UnitSet;
-use crate::replace::folder_of;
 use crate::{Counter, Engine, Error};
 
 /// The chance that a sample misses what it is said to catch.
@@ -30,16 +29,17 @@ pub struct Rechecked {
     pub among: u64,
     /// Had so many of those been wrong, it would have caught one 19 times in 20.
     pub catches: u64,
-    /// Its file, unless it could not be saved.
+    /// Its file.
     pub path: Option<PathBuf>,
 }
 
 impl Survey {
     /// Counts up to `pieces` finished pieces again, in as unlike a way as is affordable. The `seed`
-    /// picks them, alike on any machine; but while any are in dispute, it counts those.
+    /// picks them, alike on any machine; but while any are in dispute or impossible, it counts those.
     /// A difference is an [`Error::Verification`].
     ///
-    /// The work is saved with the survey's first path, as a count's is. The same seed resumes it on
+    /// The work is saved with the survey's first path, as a count's is. If that cannot be written, it
+    /// goes to the current folder, or else to a temporary one. The same seed resumes it on
     /// the same host and kernel; on another, it counts afresh and adds an opinion.
     /// The counter gives the threads, kernel, memory, progress and cancelling.
     pub fn recheck(
@@ -50,28 +50,20 @@ impl Survey {
         listener: impl Fn(Notice) + Sync,
     ) -> Result<Rechecked, Error> {
         let by = Run::starting(&counter.describe(self.job(), ())?);
-        let disputed: Vec<_> =
-            self.main.disputes().map(|dispute| dispute.piece).take(pieces).collect();
+        let disputed = self.main.disputes().map(|dispute| dispute.piece);
+        let suspect = BTreeSet::from_iter(disputed.chain(self.main.impossible().map(|one| one.0)));
         let mut sample = self.draw(pieces, seed, &by);
-        if !disputed.is_empty() {
-            sample.pieces = disputed;
+        if !suspect.is_empty() {
+            sample.pieces = suspect.into_iter().take(pieces).collect();
         }
 
-        let scratch;
-        let mut store = match self.open_recheck(&self.home, seed, &by) {
-            Ok(store) => {
-                store.warnings().for_each(&listener);
-                sample.path = Some(store.path().into());
-                store
-            }
+        let mut store = self.open_recheck(&self.home, seed, &by).or_else(|error| {
             // Anyone may recheck what they can only read.
-            Err(error) => {
-                listener(Notice::UnsavedRecheck(error));
-                scratch = tempfile::tempdir()
-                    .map_err(|error| Problem::from(error).at(&std::env::temp_dir()))?;
-                self.open_recheck(scratch.path(), seed, &by)?
-            }
-        };
+            let spare = in_a_spare_folder(|folder| self.open_recheck(folder, seed, &by).ok());
+            spare.inspect(|_| listener(Notice::UnsavedRecheck(error.clone()))).ok_or(error)
+        })?;
+        store.warnings().for_each(&listener);
+        sample.path = Some(store.path().into());
         let earlier: BTreeSet<_> = store.ledger.whole_pieces().map(|(piece, _)| piece).collect();
         sample.earlier = sample.pieces.iter().filter(|piece| earlier.contains(piece)).count();
         let ours: UnitSet =
@@ -84,11 +76,9 @@ impl Survey {
         self.main
             .add(store.path(), &store.ledger, None)
             .map_err(|problem| problem.at(store.path()))?;
-        self.leave_evidence(&store, &listener);
-        match self.main.disputes().next() {
-            Some(dispute) => Err(Error::Verification(dispute.to_string())),
-            None => counted.map(|()| sample),
-        }
+        let is_saved = !matches!(counted, Err(Error::Checkpoint(_)));
+        self.leave_evidence(&store, is_saved)?;
+        counted.map(|()| sample)
     }
 
     /// The first file for this seed that is new, or is the work of this host and kernel alone.
@@ -104,33 +94,14 @@ impl Survey {
         let try_name = |number: u32| {
             let mut name = stem.clone();
             name.push(if number == 1 { String::new() } else { format!("-{number}") });
+            let is_taken = Path::new(&name).exists();
             match Store::open(name.as_ref(), &self.main.header(Some(seed))) {
                 Ok(store) => store.ledger.runs.values().all(is_ours).then_some(Ok(store)),
-                Err(_) if Path::new(&name).exists() => None,
+                Err(_) if is_taken => None,
                 Err(error) => Some(Err(error)),
             }
         };
         (1..).find_map(try_name).expect("some name is free")
-    }
-
-    /// Copies a recheck to each other folder that has a piece in dispute, so that no command can read
-    /// that piece and miss the dispute.
-    fn leave_evidence(&self, store: &Store, listener: &dyn Fn(Notice)) {
-        let disputed: Vec<_> = self.main.disputes().map(|dispute| dispute.piece).collect();
-        let is_in_dispute = |Shard { index, count }| {
-            let shard_of =
-                |&piece| self.main.pieces.shard_of(self.main.driver.numbering(), piece, count);
-            disputed.iter().map(shard_of).any(|shard| shard == index)
-        };
-        let files = self.main.files.iter().filter(|file| is_in_dispute(file.shard));
-        for folder in BTreeSet::from_iter(files.map(|file| folder_of(&file.path))) {
-            let copy = folder.join(store.path().file_name().unwrap_or_default());
-            if !same_file::is_same_file(&copy, store.path()).unwrap_or(false)
-                && let Err(problem) = join_into(&copy, &store.to_bytes())
-            {
-                listener(Notice::UnsavedRecheck(problem.at(&copy)));
-            }
-        }
     }
 
     /// Most of a backtracker's pieces come to 0, and say little, so they get at most a quarter of

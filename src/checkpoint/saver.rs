@@ -1,13 +1,12 @@
 //! Saving a count's work as it finishes, on a thread beside the workers.
 
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use cpu_time::ProcessTime;
-
 use super::{CheckpointError, Notice, Run, Store};
 use crate::plan::UnitSet;
-use crate::run::{Driver, Finished, Method};
+use crate::run::{CpuClock, Driver, Finished, Method};
 use crate::{Cancel, Counter, Error, Progress};
 
 pub(super) const SAVE_EVERY: Duration = Duration::from_secs(2);
@@ -57,11 +56,14 @@ impl Stint<'_> {
         let method = store.ledger.header.seed.map_or(Method::Fastest, |_| Method::SecondOpinion);
         let run = store.begin(Run::starting(&counter.describe(&job, ())?))?;
         let halt = counter.cancel.child();
-        let counter = counter.clone().cancel_with(halt.clone());
+        let (mut counter, clock) =
+            (counter.clone().cancel_with(halt.clone()), Arc::new(CpuClock::new()));
+        counter.clock = Some(clock.clone());
         let (sender, receiver) = mpsc::channel();
         std::thread::scope(|scope| {
-            let saver = scope
-                .spawn(|| keep_saving(store, run, receiver, &halt).inspect_err(|_| halt.cancel()));
+            let saver = scope.spawn(|| {
+                keep_saving(store, run, receiver, &clock, &halt).inspect_err(|_| halt.cancel())
+            });
             // If the saver has ended, for whatever reason, counting on would be in vain.
             let halt = halt.clone();
             let keep = move |finished: &Finished| {
@@ -82,9 +84,9 @@ fn keep_saving(
     store: &mut Store,
     run: u32,
     arrivals: Receiver<Finished>,
+    clock: &CpuClock,
     halt: &Cancel,
 ) -> Result<(), CheckpointError> {
-    let cpu = ProcessTime::now();
     let mut last_save = Instant::now();
     let mut unsaved = Vec::new();
     loop {
@@ -94,7 +96,7 @@ fn keep_saving(
         if is_over || is_urgent || last_save.elapsed() >= SAVE_EVERY {
             last_save = Instant::now();
             unsaved.extend(arrivals.try_iter());
-            store.save(run, &std::mem::take(&mut unsaved), cpu.elapsed().as_secs_f64())?;
+            store.save(run, &std::mem::take(&mut unsaved), clock.seconds())?;
         }
         if is_over {
             return Ok(());

@@ -6,10 +6,12 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::files::Files;
 use super::find::Found;
 use super::format::Record;
 use super::ledger::Part;
 use super::{CheckpointError, Header, Ledger, OnDamage, Run, Store};
+use crate::Board;
 use crate::plan::UnitSet;
 
 #[derive(Default)]
@@ -25,20 +27,25 @@ pub(super) struct Skipped {
 impl Skipped {
     /// Passes over rechecks, the count's `own` file, and those of the other `shards` of its cut,
     /// which hold none of its work and may be very many.
-    pub fn read(paths: &[PathBuf], own: &Path, shards: u64) -> Result<Self, CheckpointError> {
-        let mut skipped = Self::default();
+    pub fn read(
+        paths: &[PathBuf],
+        board: &Board,
+        own: &Path,
+        shards: u64,
+    ) -> Result<Self, CheckpointError> {
         let sibling = format!("-of-{shards}.ckpt");
         let is_sibling = |path: &Path| path.to_string_lossy().ends_with(&sibling);
-        for path in Found::under(paths)?.all() {
-            let is_passed_over = match path.file_name() == own.file_name() {
-                true => same_file::is_same_file(path, own).unwrap_or(false),
-                false => is_sibling(own) && is_sibling(path),
-            };
-            if !is_passed_over {
-                let ledgers = Ledger::open(path, OnDamage::Refuse)?.ledgers;
-                let mut counts = ledgers.iter().filter(|ledger| ledger.header.seed.is_none());
-                counts.try_for_each(|ledger| skipped.add(path, ledger))?;
-            }
+        let mut found = Found::under(paths)?;
+        let before = found.files.len();
+        found.files.retain(|(path, _)| match path.file_name() == own.file_name() {
+            true => !same_file::is_same_file(path, own).unwrap_or(false),
+            false => !(is_sibling(own) && is_sibling(path)),
+        });
+        // Those files would have said which board the folder is for.
+        let board = (found.files.len() < before).then_some(board);
+        let (files, mut skipped) = (Files::read(found, board, OnDamage::Refuse)?, Self::default());
+        for (file, ledger) in files.ledgers().filter(|(_, ledger)| ledger.is_count()) {
+            skipped.add(&file.path, ledger)?;
         }
         Ok(skipped)
     }

@@ -44,11 +44,13 @@ impl Store {
             let (slack, length) = (SLACK_BYTES, shortest.len() as u64);
             let mut store = Self { held, seal, shortest: length, slack, is_synced, others, ledger };
             if !store.held.is_as_left() {
+                std::fs::File::open(path)?;
                 return Err(Problem::InUse);
-            } else if bytes.is_empty() {
+            }
+            let is_ready = own == Some(store.others.len()) && loaded.is_open_ended;
+            // If the file cannot be tidied, a whole copy of the ledger is joined on at its end.
+            if bytes.is_empty() || !is_ready && store.rewrite().is_err() {
                 store.held.append(&shortest)?;
-            } else if own != Some(store.others.len()) || !loaded.is_open_ended {
-                store.rewrite()?;
             }
             Ok(store)
         };
@@ -89,16 +91,15 @@ impl Store {
             self.ledger.apply(record).expect("the runner reports each unit once");
             self.seal.write(&mut bytes, record);
         }
+        let is_long = self.held.len() > self.shortest + self.slack;
         let written = if !self.held.is_as_left() {
             self.restore()
-        } else if self.held.len() > self.shortest + self.slack {
-            self.rewrite()
+        } else if is_long && self.rewrite().is_ok() {
+            Ok(())
         } else {
-            let unsaved = |error: io::Error| Problem::Unsaved {
-                kind: error.kind(),
-                message: error.to_string(),
-            };
-            self.held.append(&bytes).map_err(unsaved)
+            // Shortening the file is only tidying. If it failed, it is tried again much later.
+            self.slack *= if is_long { 2 } else { 1 };
+            self.held.append(&bytes).map_err(Problem::unsaved)
         };
         written.map_err(|problem| problem.at(self.path()))
     }
@@ -110,6 +111,14 @@ impl Store {
         match Ledger::open(self.path(), OnDamage::Refuse).map_err(|error| error.problem) {
             Ok(loaded) if loaded.ledgers.iter().all(is_ours) => self.rewrite(),
             Err(Problem::Io { kind: io::ErrorKind::NotFound, .. }) => self.rewrite(),
+            Err(Problem::Io { kind, errno, message }) => {
+                let kept = self
+                    .rescue()
+                    .map(|file| format!("; all this count's work is in {}", file.display()));
+                let message =
+                    format!("it can no longer be read: {message}{}", kept.unwrap_or_default());
+                Err(Problem::Io { kind, errno, message })
+            }
             _ => Err(self
                 .rescue()
                 .map_or(Problem::Replaced, |rescued| Problem::Displaced { rescued })),
@@ -133,7 +142,6 @@ impl Store {
 
     fn rewrite(&mut self) -> Result<(), Problem> {
         let bytes = self.to_bytes();
-        self.shortest = bytes.len() as u64;
-        self.held.replace(&bytes)
+        self.held.replace(&bytes).map(|()| self.shortest = bytes.len() as u64)
     }
 }

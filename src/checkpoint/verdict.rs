@@ -3,21 +3,29 @@
 use std::time::Duration;
 
 use super::account::Account;
-use super::{Dispute, Survey};
+use super::{Dispute, Notice, Survey};
 use crate::backtrack::turns;
 use crate::count::Answer;
-use crate::{Counter, Error, Job};
+use crate::{Counter, Error, Job, Share, published};
+
+/// A message names at most this many impossible pieces.
+const NAMED: usize = 10;
 
 /// The share of a count's CPU time that the symmetry check may add unasked.
 const CHEAP: f64 = 0.01;
+/// The seconds that it may take however short the count was, since nobody would notice them.
+const UNNOTICED: f64 = 0.05;
 
 /// What a set of checkpoints shows.
 #[derive(Clone, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Verdict {
-    /// Every piece is there, nothing speaks against any, and this is their total.
+    /// The count is complete, and something independent bears this total out: a published value, or a
+    /// second count of every piece in another way.
     Verified(u128),
+    /// Every piece is there and nothing speaks against this total, but some were counted in only one way.
+    Complete(u128),
     /// Nothing is in dispute so far, but work is missing.
     #[non_exhaustive]
     Unfinished {
@@ -28,8 +36,9 @@ pub enum Verdict {
     },
     /// Two counts of a piece differ. This is the first such piece.
     Disputed(Dispute),
-    /// The pieces add up to a total that cannot stand, for this reason: it is no whole number, or
-    /// differs from the published one, or from another plan's.
+    /// The count cannot be right, for this reason: a subtotal is impossible, or the total is no whole
+    /// number, is far from the [approximate](crate::Approximation) one, or differs from the published one or
+    /// from another plan's.
     Refuted(String),
 }
 
@@ -37,7 +46,7 @@ impl Verdict {
     /// The total, or [`Error::Unfinished`], or [`Error::Verification`].
     pub fn total(self) -> Result<u128, Error> {
         match self {
-            Self::Verified(total) => Ok(total),
+            Self::Verified(total) | Self::Complete(total) => Ok(total),
             Self::Unfinished { missing, pieces } => Err(Error::Unfinished { missing, pieces }),
             Self::Disputed(dispute) => Err(Error::Verification(dispute.to_string())),
             Self::Refuted(reason) => Err(Error::Verification(reason)),
@@ -56,14 +65,44 @@ impl Account {
         self.job.by_column.then(|| self.answer().ok()?.by_column)?
     }
 
+    /// Names the pieces whose subtotals are impossible, if there are any.
+    fn impossibilities(&self) -> Option<String> {
+        let denominator = self.driver.numbering().denominator();
+        let describe = |(piece, divisor): (u64, u128)| {
+            let (found, divisor) =
+                (self.opinion(&self.finished[&piece][0]), Share::new(divisor, denominator));
+            format!("piece {piece} comes to {found}, but must be a multiple of {divisor}")
+        };
+        let mut all = self.impossible();
+        let mut named = Vec::from_iter(all.by_ref().take(NAMED).map(describe));
+        named.extend(
+            Some(all.count()).filter(|&more| more > 0).map(|more| format!("and {more} more")),
+        );
+        (!named.is_empty()).then(|| named.join("; "))
+    }
+
     fn verdict(&self) -> Verdict {
+        self.verdict.get_or_init(|| self.judge()).clone()
+    }
+
+    /// A published total says nothing of how a row's solutions are spread over its columns.
+    fn is_verified(&self, total: u128) -> bool {
+        let Job { board, by_column, .. } = &self.job;
+        !by_column && published::of(board) == Some(total)
+            || self.counted_both_ways() == self.pieces.all().end
+    }
+
+    fn judge(&self) -> Verdict {
         if let Some(dispute) = self.disputes().next() {
             return Verdict::Disputed(dispute);
+        } else if let Some(reason) = self.impossibilities() {
+            return Verdict::Refuted(reason);
         } else if self.missing() > 0 {
             return Verdict::Unfinished { missing: self.missing(), pieces: self.pieces.all().end };
         }
         match self.answer() {
-            Ok(answer) => Verdict::Verified(answer.total),
+            Ok(Answer { total, .. }) if self.is_verified(total) => Verdict::Verified(total),
+            Ok(Answer { total, .. }) => Verdict::Complete(total),
             Err(Error::Verification(reason)) => Verdict::Refuted(reason),
             Err(error) => Verdict::Refuted(error.to_string()),
         }
@@ -74,30 +113,58 @@ impl Survey {
     /// What the files show.
     pub fn verdict(&self) -> Verdict {
         let own = self.main.verdict();
-        let objection = |rival: &Account| match (&own, rival.verdict()) {
-            (Verdict::Disputed(_) | Verdict::Refuted(_), _) => None,
-            (_, Verdict::Disputed(dispute)) => Some(Verdict::Disputed(dispute)),
-            (_, Verdict::Refuted(reason)) => {
-                Some(Verdict::Refuted(format!("by {}, {reason}", rival.job.plan)))
+        if matches!(own, Verdict::Disputed(_) | Verdict::Refuted(_)) {
+            return own;
+        }
+        match (self.rivals.iter().find_map(|rival| self.objection(rival)), own) {
+            (Some(objection), _) => objection,
+            (None, Verdict::Complete(total))
+                if self.rivals.iter().any(|one| self.is_verified_by(one)) =>
+            {
+                Verdict::Verified(total)
             }
-            (&Verdict::Verified(ours), Verdict::Verified(theirs)) if ours != theirs => {
-                let (one, other) = (self.job(), &rival.job);
-                Some(Verdict::Refuted(format!(
-                    "the total is {ours} ({one}), but also {theirs} ({other}); one of them is wrong"
-                )))
+            (None, own) => own,
+        }
+    }
+
+    /// What a count by another plan has to say against this one.
+    fn objection(&self, rival: &Account) -> Option<Verdict> {
+        let theirs = match rival.verdict() {
+            dispute @ Verdict::Disputed(_) => return Some(dispute),
+            Verdict::Refuted(reason) => {
+                return Some(Verdict::Refuted(format!("by {}, {reason}", rival.job.plan)));
             }
-            (Verdict::Verified(_), Verdict::Verified(_)) => {
-                let (ours, theirs) = (self.main.by_column()?, rival.by_column()?);
-                let (column, (ours, theirs)) =
-                    (1..).zip(ours.iter().zip(&theirs)).find(|(_, (a, b))| a != b)?;
-                let (one, other) = (self.job(), &rival.job);
-                Some(Verdict::Refuted(format!(
-                    "column {column} has {ours} ({one}), but also {theirs} ({other}); one of them is wrong"
-                )))
-            }
-            _ => None,
+            verdict => verdict.total().ok()?,
         };
-        self.rivals.iter().find_map(objection).unwrap_or(own)
+        let ours = self.main.verdict().total().ok()?;
+        let (subject, ours, theirs) = if ours != theirs {
+            ("the total is".into(), ours, theirs)
+        } else {
+            let pairs = self.main.by_column()?.into_iter().zip(rival.by_column()?);
+            let (column, (ours, theirs)) = (1..).zip(pairs).find(|(_, (a, b))| a != b)?;
+            (format!("column {column} has"), ours, theirs)
+        };
+        let (one, other) = (self.job(), &rival.job);
+        Some(Verdict::Refuted(format!(
+            "{subject} {ours} ({one}), but also {theirs} ({other}); one of them is wrong"
+        )))
+    }
+
+    /// Whether a rival that has no objection has found the whole answer, in another way.
+    fn is_verified_by(&self, rival: &Account) -> bool {
+        let way = |job: &Job| (job.engine(), job.plan_version());
+        rival.missing() == 0
+            && way(&rival.job) != way(self.job())
+            && (rival.job.by_column || !self.job().by_column)
+    }
+
+    /// What a user who is given the [`checked_total`](Self::checked_total) should know about it.
+    pub fn caveats(&self) -> impl Iterator<Item = Notice> {
+        let (pieces, twice) = (self.main.pieces.all().end, self.main.counted_both_ways());
+        let unverified = matches!(self.verdict(), Verdict::Complete(_))
+            .then_some(Notice::Unverified { counted_once: pieces - twice, pieces });
+        let skipped = self.symmetry_check_time().filter(|_| !self.is_symmetry_check_cheap());
+        unverified.into_iter().chain(skipped.map(|cpu_time| Notice::NoSymmetryCheck { cpu_time }))
     }
 
     /// The number of solutions, if the [`verdict`](Self::verdict) allows one.
@@ -140,6 +207,7 @@ impl Survey {
     /// Whether that is so little beside the count's own that it is worth doing unasked.
     pub fn is_symmetry_check_cheap(&self) -> bool {
         let spent: f64 = self.main.runs.values().map(|effort| effort.cpu_seconds).sum();
-        self.symmetry_check_time().is_some_and(|time| time.as_secs_f64() < CHEAP * spent)
+        self.symmetry_check_time()
+            .is_some_and(|time| time.as_secs_f64() < UNNOTICED.max(CHEAP * spent))
     }
 }

@@ -2,11 +2,37 @@
 
 use std::path::PathBuf;
 
-use queens::checkpoint::{Status, Survey, Verdict};
+use queens::Error;
+use queens::checkpoint::{Notice, Status, Survey, Verdict};
 
 use super::failure::{Failure, Outcome};
-use super::values::{plural, show_shards};
+use super::values::{plural, show_shards, show_time};
 use super::voice::Voice;
+
+pub(super) const HOW_TO_VERIFY: &str =
+    "`queens merge --recheck 262144` counts every piece again in another way";
+
+/// Passes a notice on, with the command that would answer it.
+pub(super) fn tell(notice: &Notice, voice: Voice) {
+    let remedy = match notice {
+        Notice::Resuming { cpu_seconds, .. } => {
+            format!(" in {} of CPU time", show_time(*cpu_seconds))
+        }
+        Notice::OtherCut { folder, .. } => {
+            format!(", unless it is given --skip {}", folder.display())
+        }
+        Notice::Unverified { .. } => format!("; {HOW_TO_VERIFY}"),
+        Notice::NoSymmetryCheck { cpu_time, .. } => {
+            format!(
+                "; --unique makes it, in about {} of CPU time",
+                show_time(cpu_time.as_secs_f64())
+            )
+        }
+        _ => String::new(),
+    };
+    let line = format!("{notice}{remedy}");
+    if notice.is_warning() { voice.warn(line) } else { voice.note(line) }
+}
 
 pub(super) fn survey(paths: &[PathBuf], voice: Voice) -> Outcome<Survey> {
     Ok(Survey::open(paths).inspect(|survey| warn_of_others(survey, voice))?)
@@ -21,14 +47,15 @@ pub(super) fn warn_of_others(survey: &Survey, voice: Voice) {
 
 /// The total, or why there is none and what to do about it.
 pub(super) fn total(status: &Status) -> Outcome<u128> {
-    let error = match status.verdict.clone().total() {
-        Ok(total) => return Ok(total),
-        Err(error) => error,
-    };
+    status.verdict.clone().total().map_err(|error| failure(&error, status))
+}
+
+/// Adds what to do next to an error that the verdict has caused.
+pub(super) fn failure(error: &Error, status: &Status) -> Failure {
     let dropping = "then `queens drop --host` removes the faulty host's work";
     let advice = match &status.verdict {
         Verdict::Unfinished { .. } => {
-            return Err(Failure::Unfinished(format!("{error}; {}", what_to_run(status))));
+            return Failure::Unfinished(format!("{error}; {}", what_to_run(status)));
         }
         _ if status.disputes.is_empty() => {
             "Run `queens merge --recheck K` on each count's files, to find a wrong piece"
@@ -36,7 +63,7 @@ pub(super) fn total(status: &Status) -> Outcome<u128> {
         Verdict::Disputed(dispute) if dispute.opinions.len() > 2 => "Trust the machines that agree",
         _ => "Run `queens merge --recheck 1` on a third machine, to see which",
     };
-    Err(Failure::Verification(format!("{error}. {advice}; {dropping}")))
+    Failure::Verification(format!("{error}. {advice}; {dropping}"))
 }
 
 fn what_to_run(status: &Status) -> String {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use queens::{Board, Square};
+use queens::{Board, Error, Square};
 
 use super::failure::{Failure, Outcome};
 use super::input::{Input, InputFormat};
@@ -57,11 +57,23 @@ impl Givens {
             lists.collect::<Result<Vec<_>, _>>().map(|lists| lists.concat()).map_err(Failure::usage)
         };
         let (queens, blocked) = (squares(&self.place)?, squares(&self.block)?);
-        let board = board.given(queens, blocked)?;
-        if let Some(attack) = board.attack() {
-            voice.warn(format_args!("{attack}, so there are no solutions"));
+        let as_typed = |square: Square| {
+            let mut typed =
+                self.place.iter().chain(&self.block).flat_map(|list| values::square_names(list));
+            typed
+                .find(|name| board.square(name) == Ok(square))
+                .map_or(square.to_string(), String::from)
+        };
+        let given = board.clone().given(queens, blocked).map_err(|error| match error {
+            Error::QueenOnBlock(square) => {
+                Failure::usage(error.to_string().replace(&square.to_string(), &as_typed(square)))
+            }
+            error => error.into(),
+        })?;
+        if let Some(attack) = given.attack() {
+            voice.warn(format_args!("{}, so there are no solutions", attack.in_words(as_typed)));
         }
-        Ok(board)
+        Ok(given)
     }
 }
 

@@ -12,6 +12,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use queens::checkpoint::Notice;
 use queens::{Engine, Job, Progress, Stopwatch};
 
+use super::advice;
 use super::values::show_time;
 use super::voice::{ProgressMode, Voice, say};
 
@@ -63,20 +64,21 @@ impl Meter {
         move |progress| latest.lock().expect("the meter panicked").progress = progress
     }
 
+    /// The units that were finished since it started, not counting those of earlier runs.
+    pub fn newly_finished(&self) -> u64 {
+        let latest = self.latest.lock().expect("a worker panicked");
+        latest.progress.finished.saturating_sub(latest.restored.finished)
+    }
+
     /// Passes notices on. What earlier runs did shows, but says nothing about this run's pace.
     pub fn listener(&self, voice: Voice) -> impl Fn(Notice) + Send + Sync + use<> {
         let latest = self.latest.clone();
-        move |notice| match notice {
-            Notice::Resuming { progress, cpu_seconds, .. } => {
-                voice.note(format_args!("{notice} in {} of CPU time", show_time(cpu_seconds)));
+        move |notice| {
+            advice::tell(&notice, voice);
+            if let Notice::Resuming { progress, .. } = notice {
                 let latest = &mut *latest.lock().expect("the meter panicked");
-                *latest = Snapshot { progress, restored: progress.fraction, ..*latest };
+                *latest = Snapshot { progress, restored: progress, ..*latest };
             }
-            Notice::OtherCut { ref folder, .. } => {
-                voice
-                    .warn(format_args!("{notice}, unless it is given --skip {}", folder.display()));
-            }
-            _ => voice.warn(notice),
         }
     }
 }
@@ -115,14 +117,14 @@ fn draw(snapshot: impl Fn() -> Snapshot, tick: impl Fn(Duration) -> bool) {
 struct Snapshot {
     noun: &'static str,
     progress: Progress,
-    /// The fraction that was done at the start.
-    restored: f64,
+    /// What was done at the start.
+    restored: Progress,
     elapsed: Duration,
 }
 
 impl Snapshot {
     fn seconds_left(&self) -> Option<f64> {
-        let done = self.progress.fraction - self.restored;
+        let done = self.progress.fraction - self.restored.fraction;
         (done > 0.0).then(|| self.elapsed.as_secs_f64() * (1.0 - self.progress.fraction) / done)
     }
 
@@ -168,7 +170,7 @@ mod tests {
         let snapshot = Snapshot {
             noun: "units",
             progress: Progress::new(60, 100),
-            restored: 0.5,
+            restored: Progress::new(50, 100),
             elapsed: Duration::from_secs(10),
         };
         assert_eq!(snapshot.text(80), "60.0%, 60/100 units, 10.0s elapsed, ETA 40.0s");

@@ -1,8 +1,8 @@
 //! Remedies for the slips of a new user, where clap's own message would mislead.
 
 use clap::Command;
-use clap::error::{ContextKind, Error};
-use queens::Board;
+use clap::error::{ContextKind, Error, ErrorKind};
+use queens::{Board, Solution};
 
 use super::failure::Failure;
 use super::values;
@@ -29,6 +29,24 @@ pub(super) fn explain(program: &Command, words: &[String], error: &Error) -> Opt
         format!("'{first}' is neither a board size from 0 to 32 nor a command; {remedy}")
     } else if words.windows(3).any(is_parted) {
         "write squares with commas between them and no spaces, like b4,d5".into()
+    } else if let ["check", size, file] = words[..]
+        && values::size(size).is_ok()
+        && values::size(file).is_err()
+    {
+        format!("check needs no size, since it reads that from the placements: queens check {file}")
+    } else if let Some(size) = error.get(ContextKind::InvalidValue).map(ToString::to_string)
+        && error.get(ContextKind::InvalidArg).is_some_and(|name| name.to_string() == "[N]")
+        && values::whole_number(&size, Board::MAX_SIZE + 1..=Solution::MAX_SIZE).is_ok()
+    {
+        format!(
+            "n must be a whole number from 0 to 32 here; for one solution of a larger board, use `queens solve {size}`"
+        )
+    } else if let Some(command) = error.get(ContextKind::InvalidArg).map(ToString::to_string)
+        && error.kind() == ErrorKind::UnknownArgument
+        && let Some(command) =
+            command.strip_prefix("--").filter(|name| program.find_subcommand(name).is_some())
+    {
+        format!("{command} is a command, not an option, so it comes first: `queens {command}`")
     } else if first == "check" && words.len() > 2 && values::size(words[1]).is_ok() {
         format!(
             "check reads a file or standard input: echo {} | queens check",

@@ -82,9 +82,13 @@ pub(super) fn shard(text: &str) -> Parsed<ShardChoice> {
     ))
 }
 
+pub(super) fn square_names(list: &str) -> impl Iterator<Item = &str> {
+    list.split([',', ';', ' ']).filter(|name| !name.is_empty())
+}
+
 /// The squares in a list like `b4,5:2`.
 pub(super) fn squares(list: &str, board: &Board) -> Parsed<Vec<Square>> {
-    let mut names = list.split([',', ';', ' ']).filter(|name| !name.is_empty()).peekable();
+    let mut names = square_names(list).peekable();
     names.peek().ok_or("--place and --block each need a square, like b4")?;
     names.map(|name| board.square(name).map_err(|error| error.to_string())).collect()
 }

@@ -82,7 +82,7 @@ impl Audit {
         }
         let found = Mutex::new(BTreeMap::new());
         let todo = self.pieces.units_of(piece).into();
-        let crew = Crew::new(&counter.cancel, &|_| {});
+        let crew = Crew::new(&counter.cancel);
         self.driver.count_terms(
             &todo,
             &counter.setup(Method::Fastest)?,

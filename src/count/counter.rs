@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::{Answer, Count, Job, JobOptions, self_check};
 use crate::backtrack::turns;
 use crate::plan::{Plan, Subtotal, UnitSet};
-use crate::run::{self, Driver, Finished, Method, Relay, Setup};
+use crate::run::{self, CpuClock, Crew, Driver, Finished, Method, Setup};
 use crate::simd::Vectors;
 use crate::{Board, Cancel, Engine, Error, Kernel, Progress, Symmetry};
 use crate::{machine, published};
@@ -41,6 +41,8 @@ pub struct Counter {
     pub(super) kernel: Kernel,
     memory: Option<u64>,
     observer: Observer,
+    /// Where the workers' CPU time is added up, if anyone wants it.
+    pub(crate) clock: Option<Arc<CpuClock>>,
 }
 
 #[derive(Clone, Default)]
@@ -162,6 +164,7 @@ impl Counter {
             let all = (0..driver.numbering().units()).into();
             let show = |progress| self.tell(progress);
             let sum = self.run(&job, &*driver, &all, Method::Fastest, &|_| {}, &show)?;
+            all.is_empty().then(|| show(Progress::new(0, 0)));
             self.count_of(&job, job.answer(driver.numbering(), &sum)?)
         })
     }
@@ -198,9 +201,8 @@ impl Counter {
         published::check(size, unique, published::unique(size))
     }
 
-    /// Counts some of a plan's units in the current pool, and returns the sum of their subtotals.
-    ///
-    /// `keep` gets each result at once, however long `show` takes over the progress.
+    /// Counts some of a plan's units in the current pool, as [`run::run`] does, once the kernel has
+    /// passed its trial.
     pub(crate) fn run(
         &self,
         job: &Job,
@@ -211,14 +213,12 @@ impl Counter {
         show: &(dyn Fn(Progress) + Sync),
     ) -> Result<Subtotal, Error> {
         let setup = self.setup(method)?;
+        show(Progress { total: todo.len(), ..Progress::default() });
         if driver.cost_of(todo) > self_check::WORTHWHILE_SECONDS {
             self_check::run(job.plan, setup.vectors, &self.cancel)?;
         }
-        let relay = Relay::default();
-        run::run(driver, todo, &setup, &self.cancel, &|finished, progress| {
-            keep(finished);
-            relay.pass(progress, show);
-        })
+        let crew = Crew::new(&self.cancel).timed_by(self.clock.as_deref());
+        run::run(driver, todo, &setup, crew, keep, show)
     }
 
     /// Counts a whole job in the current pool, but only until `is_enough` says so of some result.

@@ -5,8 +5,8 @@ use std::time::Duration;
 use super::sampling::{LEAST_SAMPLES, sample};
 use super::{Counter, Job};
 use crate::plan::{Pieces, Shard};
-use crate::run::{self, Method};
-use crate::{Board, Count, Error, Progress, Stopwatch, machine};
+use crate::run::{self, CpuClock, Crew, Driver, Method, timed};
+use crate::{Approximation, Board, Count, Error, Progress, Stopwatch, machine};
 
 /// A count expected to take less than this many core-seconds is simply run.
 const QUICK: f64 = 1.0;
@@ -35,6 +35,8 @@ pub struct Estimate {
     pub memory_per_thread: u64,
     /// The engine, plan, kernel and threads that would count.
     pub setup: Count<()>,
+    /// About how many solutions the count will find, if the board is empty.
+    pub solutions: Option<Approximation>,
     /// The job that was sampled.
     pub job: Job,
     pieces: Pieces,
@@ -60,15 +62,15 @@ impl Counter {
         let (job, threads) = (self.job(board)?, self.thread_count());
         let (driver, setup) = (job.driver(), self.setup(Method::Fastest)?);
         let memory = driver.memory_to_use(&setup, threads)?;
+        let solutions = board.is_empty().then(|| Approximation::new(board.size())).transpose()?;
         let units = driver.numbering().units();
         let whole = driver.whole_cost();
         let guesses = self.on_real_cores(|| {
             if whole < QUICK {
-                let start = Stopwatch::start();
-                run::run(&*driver, &(0..units).into(), &setup, &self.cancel, &|_, _| {})?;
-                return Ok(vec![
-                    start.elapsed().as_secs_f64() * rayon::current_num_threads() as f64,
-                ]);
+                let clock = CpuClock::new();
+                let crew = Crew::new(&self.cancel).timed_by(Some(&clock));
+                run::run(&*driver, &(0..units).into(), &setup, crew, &|_| {}, &drop)?;
+                return Ok(vec![clock.seconds().max(f64::MIN_POSITIVE)]);
             }
             let enough = Duration::from_secs_f64((whole / 20.0).clamp(0.5, 1e6));
             sample(
@@ -89,6 +91,7 @@ impl Counter {
             least_memory,
             memory_per_thread: driver.memory_needed(threads + 1) - least_memory,
             setup: self.describe(&job, ())?,
+            solutions,
             job,
             pieces: Pieces::new(units),
             counter: self.clone().threads(threads),
@@ -105,7 +108,7 @@ impl Counter {
         })
     }
 
-    /// Threads that take turns on a core would each time the others' work as their own.
+    /// Threads that take turns on a core would spoil each other's caches.
     fn on_real_cores<T: Send>(
         &self,
         work: impl FnOnce() -> Result<T, Error> + Send,
@@ -147,22 +150,22 @@ impl Estimate {
     /// A cut costs twice over. Each shard starts up for itself, which is timed here; and it has
     /// smaller tiles, which the model of costs prices.
     fn extra_work(&self, shards: u64) -> Result<f64, Error> {
-        let start = Stopwatch::start();
-        let (driver, setup) = (self.job.driver(), self.counter.setup(Method::Fastest)?);
-        let units_of = |index| {
-            Ok::<_, Error>(
-                self.pieces.units_of_shard(driver.numbering(), Shard::new(index, shards)?),
-            )
+        let setup = self.counter.setup(Method::Fastest)?;
+        let shard = |driver: &dyn Driver, index| {
+            Shard::new(index, shards)
+                .map(|shard| self.pieces.units_of_shard(driver.numbering(), shard))
         };
-        units_of(1)?;
-        let starting =
-            start.elapsed().as_secs_f64() * (self.setup.threads as u64 * (shards - 1)) as f64;
+        let (driver, starting) = timed(|| {
+            let driver = self.job.driver();
+            shard(&*driver, 1).map(|_| driver)
+        })?;
+        let starting = starting.as_secs_f64() * (self.setup.threads as u64 * (shards - 1)) as f64;
 
         let tried = shards.min(SHARDS_TRIED);
         let mut alone = 0.0;
         let mut share = 0.0;
         for index in (0..tried).map(|step| 1 + (2 * step + 1) * shards / (2 * tried)) {
-            let todo = units_of(index)?;
+            let todo = shard(&*driver, index)?;
             alone += driver.cost_alone(&todo, &setup)?;
             share += driver.cost_of(&todo) / driver.whole_cost();
         }

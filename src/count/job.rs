@@ -9,7 +9,7 @@ use crate::checkerboard::{KeyDriver, TermDriver};
 use crate::plan::partial_3::Tight;
 use crate::plan::{Numbering, Plan, Subtotal, auto};
 use crate::run::{Columns, Driver};
-use crate::{Board, Engine, Error, Symmetry, published};
+use crate::{Approximation, Board, Engine, Error, Symmetry, published};
 
 /// A board, and the plan that counts it. The work of two counts adds up only if their jobs are equal.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -173,7 +173,8 @@ impl Job {
         Answer { total, by_column }
     }
 
-    /// From the sum of all subtotals. It must be whole, and its total the published one, if there is one.
+    /// From the sum of all subtotals. It must be whole. An empty board's total must also be the
+    /// published one, or else near the approximate one.
     pub(crate) fn answer(
         &self,
         numbering: &dyn Numbering,
@@ -182,11 +183,9 @@ impl Job {
         let counts = (0..self.width()).map(|column| numbering.total(sum.entry(column)));
         let answer = self.unfold(&counts.collect::<Result<_, _>>()?);
         let size = self.board.size();
-        published::check(
-            size,
-            answer.total,
-            published::total(size).filter(|_| self.board.is_empty()),
-        )?;
+        if self.board.is_empty() && !published::check_total(size, answer.total)? {
+            Approximation::new(size)?.check(answer.total)?;
+        }
         Ok(answer)
     }
 }

@@ -1,5 +1,6 @@
 //! Counting, as the library offers it: settle a job, run its plan, check the total.
 
+mod approximate;
 mod audit;
 mod classes;
 mod complete;
@@ -11,6 +12,7 @@ mod sampling;
 mod self_check;
 mod symmetric;
 
+pub use approximate::Approximation;
 pub use audit::{Audit, Share, WeightedTerm};
 pub use classes::ClassTime;
 pub use counter::Counter;

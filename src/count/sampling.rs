@@ -36,14 +36,11 @@ pub(super) fn sample(
         let point = (0.5 + sample as f64 * 0.618_033_988_749_895).fract();
         let unit = unit_at(driver, driver.cost_before(units.start) + point * cost);
         over.check()?;
-        let suspensions = start.suspensions();
         let slowness = driver.sample(unit, &mut Rand64::new(sample as u128), setup, &over)?;
-        // A sample that the process slept through says nothing of the work.
-        if start.suspensions() == suspensions {
-            lock().push(slowness * cost);
-        }
+        lock().push(slowness * cost);
     };
-    // A bridge never hands a worker a second loop while it waits inside its first.
+    // This needs `par_bridge`. With `par_iter`, a waiting worker could steal a second endless loop
+    // and never return to its first.
     let samplers = (0..driver.samples_at_once(setup)?).par_bridge();
     let (sampling, ended) = mpsc::channel::<()>();
     let outcome: Result<(), Error> = std::thread::scope(|scope| {

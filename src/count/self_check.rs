@@ -4,7 +4,7 @@ use super::Job;
 use crate::backtrack::reference;
 use crate::checkerboard::TermDriver;
 use crate::plan::Plan;
-use crate::run::{self, Method, Setup};
+use crate::run::{self, Crew, Method, Setup};
 use crate::simd::Vectors;
 use crate::{Board, Cancel, Engine, Error, Square, Symmetry};
 
@@ -25,13 +25,8 @@ fn check(
     let mut board = Board::new(12)?;
     let total = |job: Job| {
         let driver = job.driver();
-        let sum = run::run(
-            &*driver,
-            &(0..driver.numbering().units()).into(),
-            &setup,
-            cancel,
-            &|_, _| {},
-        )?;
+        let all = (0..driver.numbering().units()).into();
+        let sum = run::run(&*driver, &all, &setup, Crew::new(cancel), &|_| {}, &drop)?;
         driver.numbering().total(job.unfold(&sum).total)
     };
     let mut trials = Vec::new();

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 /// A file or folder, and what is wrong with it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}: {problem}", path.display())]
+#[error("{}: {problem}{}", path.display(), self.lock_advice())]
 #[non_exhaustive]
 pub struct CheckpointError {
     /// The file or folder.
@@ -22,11 +22,11 @@ pub enum Problem {
     /// The system refused.
     #[error("{message}")]
     #[non_exhaustive]
-    Io { kind: io::ErrorKind, message: String },
+    Io { kind: io::ErrorKind, errno: Option<i32>, message: String },
     /// The system refused to add to a file that is otherwise sound.
     #[error("cannot save: {message}; what was saved before is safe")]
     #[non_exhaustive]
-    Unsaved { kind: io::ErrorKind, message: String },
+    Unsaved { kind: io::ErrorKind, errno: Option<i32>, message: String },
     /// The folder has no checkpoints.
     #[error("there are no checkpoints in this folder")]
     NoFiles,
@@ -34,7 +34,9 @@ pub enum Problem {
     #[error("this is empty or cut short, and holds no work; run the count again")]
     NoWork,
     /// It is some other kind of file.
-    #[error("this is not a queens checkpoint; name another file, or move this one away")]
+    #[error(
+        "this is not a queens checkpoint, or its first line is damaged; restore a copy, name another file, or move this one away"
+    )]
     Foreign,
     /// It has a format or a plan that this release does not know.
     #[error("this was written by a newer queens ({0}); upgrade to read it")]
@@ -76,11 +78,39 @@ pub enum Problem {
 
 impl From<io::Error> for Problem {
     fn from(error: io::Error) -> Self {
-        Self::Io { kind: error.kind(), message: error.to_string() }
+        Self::Io { kind: error.kind(), errno: error.raw_os_error(), message: error.to_string() }
     }
 }
 
+impl CheckpointError {
+    /// On some network file systems, such as NFSv3, a dead machine's lock stays until it restarts.
+    fn lock_advice(&self) -> String {
+        if self.problem != Problem::InUse {
+            return String::new();
+        }
+        let target = self.path.is_symlink().then(|| self.path.canonicalize().ok()).flatten();
+        format!(
+            ". If that process or its machine has died, and the checkpoint has not changed for a minute, it is safe to remove the lock file {}",
+            lock_file_of(target.as_ref().unwrap_or(&self.path)).display()
+        )
+    }
+}
+
+/// The hidden file on which a checkpoint's writer holds its lock.
+pub(crate) fn lock_file_of(checkpoint: &Path) -> PathBuf {
+    checkpoint
+        .with_file_name(format!(".{}.lock", checkpoint.file_name().unwrap_or_default().display()))
+}
+
 impl Problem {
+    pub(crate) fn unsaved(error: io::Error) -> Self {
+        Self::Unsaved {
+            kind: error.kind(),
+            errno: error.raw_os_error(),
+            message: error.to_string(),
+        }
+    }
+
     pub(crate) fn at_first(self, paths: &[PathBuf]) -> CheckpointError {
         self.at(paths.first().map_or(Path::new(""), |path| path))
     }

@@ -25,9 +25,9 @@ pub(crate) fn in_order<T: Send, B: Send>(
     prepare: impl Fn(SolutionBatch) -> T + Sync,
     mut accept: impl FnMut(T, Progress) -> ControlFlow<B> + Send,
 ) -> Stoppable<ControlFlow<B>> {
-    let (crew, searches) = (Crew::new(cancel, &|_| {}), PerWorker::<Listing>::new());
+    let (crew, searches) = (Crew::new(cancel), PerWorker::<Listing>::new());
     let milestones = Milestones::new(board);
-    let search = |stretch: &Stretch| {
+    let search = |stretch: Stretch| {
         let found = searches.with(|search| stretch.search(search, vectors, cancel))?;
         Ok((prepare(found), milestones.progress(stretch.reach())))
     };
@@ -44,7 +44,7 @@ pub(crate) fn in_order<T: Send, B: Send>(
                 flow.is_break().then(|| abandon.cancel());
                 flow
             },
-            || crew.share(&subtrees.by_ref().take(round_length).collect::<Vec<_>>(), search),
+            || crew.each(subtrees.by_ref().take(round_length).collect(), search),
         );
         cancel.check()?;
         ready = next?;

@@ -35,6 +35,12 @@ pub(crate) trait Numbering: Send + Sync {
     /// Which of `shards`, from 0, counts the piece of that number and first unit.
     fn shard_of(&self, piece: u64, first_unit: u64, shards: u64) -> u64;
 
+    /// A number that is sure to divide the subtotal of these units.
+    #[cfg(feature = "checkpoint")]
+    fn divisor(&self, _units: std::ops::Range<u64>) -> u128 {
+        1
+    }
+
     /// The count, given the sum of all subtotals.
     fn total(&self, sum: u128) -> Result<u128, Error> {
         let denominator = self.denominator();

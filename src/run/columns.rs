@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use oorandom::Rand64;
 
-use super::{Crew, Driver, Finished, Setup};
+use super::{Crew, Driver, Finished, Report, Setup};
 use crate::plan::{Numbering, Subtotal, UnitSet};
 use crate::{Board, Cancel, Error, bits};
 
@@ -76,13 +76,16 @@ impl Driver for Columns {
     fn count(&self, todo: &UnitSet, setup: &Setup, crew: &Crew) -> Result<(), Error> {
         self.0.iter().try_for_each(|Column { index, units: all, driver }| {
             let own = |units: Range<u64>| units.start - all.start..units.end - all.start;
-            let report = |Finished { units, subtotal }| {
+            let report = |report| {
+                let Report::Finished(Finished { units, subtotal }) = report else {
+                    return crew.report(report);
+                };
                 let row: Subtotal =
                     std::iter::repeat_n(0, *index).chain([subtotal.sum()]).collect();
                 crew.finished(all.start + units.start..all.start + units.end, row);
             };
             let todo = todo.within(all.clone()).map(own).collect();
-            driver.count(&todo, setup, &Crew::new(crew.cancel, &report))
+            driver.count(&todo, setup, &crew.reporting_to(&report))
         })
     }
 

@@ -1,4 +1,5 @@
-//! The rayon workers, as an engine sees them.
+//! The one scheduler. An engine says which tasks are independent, and a [`Crew`] of rayon workers
+//! runs them.
 
 use std::iter::Peekable;
 use std::ops::Range;
@@ -6,32 +7,99 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use super::Finished;
+use super::{CpuClock, Finished};
 use crate::cancel::{Cancel, Stoppable};
 use crate::plan::Subtotal;
 
-/// An engine says which tasks are independent; the crew decides who runs them.
+/// With this many tasks for each worker, little time is lost in waiting for the last.
+const TASKS_PER_WORKER: usize = 8;
+
+/// The workers of the current rayon pool, and whom they report to.
+#[derive(Clone, Copy)]
 pub(crate) struct Crew<'a> {
     pub cancel: &'a Cancel,
-    report: &'a (dyn Fn(Finished) + Sync),
+    report: &'a (dyn Fn(Report) + Sync),
+    clock: Option<&'a CpuClock>,
+    /// Whether the calling thread does every task itself.
+    is_alone: bool,
+}
+
+/// What an engine tells the runner.
+pub(crate) enum Report {
+    Finished(Finished),
+    /// Work of this cost was done, though its units may be far from finished. A driver that reports
+    /// any of its work so must report all of it.
+    Worked(f64),
 }
 
 impl<'a> Crew<'a> {
-    pub fn new(cancel: &'a Cancel, report: &'a (dyn Fn(Finished) + Sync)) -> Self {
-        Self { cancel, report }
+    /// A crew that reports to nobody.
+    pub fn new(cancel: &'a Cancel) -> Self {
+        Self { cancel, report: &drop, clock: None, is_alone: false }
+    }
+
+    /// A crew of just the calling thread, so that a sample can be timed by that thread's clock.
+    pub fn alone(cancel: &'a Cancel) -> Self {
+        Self { is_alone: true, ..Self::new(cancel) }
+    }
+
+    pub fn reporting_to(self, report: &'a (dyn Fn(Report) + Sync)) -> Self {
+        Self { report, ..self }
+    }
+
+    pub fn timed_by(self, clock: Option<&'a CpuClock>) -> Self {
+        Self { clock, ..self }
     }
 
     pub fn size(&self) -> usize {
-        rayon::current_num_threads()
+        if self.is_alone { 1 } else { rayon::current_num_threads() }
     }
 
-    /// Workers claim the tasks one by one, in order.
-    pub fn each<T: Send>(
+    /// Into how many parts each of so many tasks must be cut, to keep every worker busy.
+    pub fn parts_for(&self, tasks: usize) -> usize {
+        (TASKS_PER_WORKER * (self.size() - 1)).div_ceil(tasks).max(1)
+    }
+
+    /// Every task goes through here.
+    fn attend<R>(&self, task: impl FnOnce() -> Stoppable<R>) -> Stoppable<R> {
+        self.cancel.check()?;
+        self.clock.inspect(|clock| clock.read_own());
+        let outcome = task();
+        self.clock.inspect(|clock| clock.read_own());
+        outcome
+    }
+
+    /// Does independent tasks, which idle workers steal, and returns their results in order.
+    pub fn each<T: Send, R: Send>(
+        &self,
+        tasks: Vec<T>,
+        work: impl Fn(T) -> Stoppable<R> + Sync,
+    ) -> Stoppable<Vec<R>> {
+        let work = |task| self.attend(|| work(task));
+        match self.is_alone {
+            true => tasks.into_iter().map(work).collect(),
+            false => tasks.into_par_iter().with_max_len(1).map(work).collect(),
+        }
+    }
+
+    /// The same for two tasks of different kinds.
+    pub fn both<A: Send, B: Send>(
+        &self,
+        one: impl FnOnce() -> Stoppable<A> + Send,
+        other: impl FnOnce() -> Stoppable<B> + Send,
+    ) -> Stoppable<(A, B)> {
+        let (one, other) = (|| self.attend(one), || self.attend(other));
+        let (one, other) = if self.is_alone { (one(), other()) } else { rayon::join(one, other) };
+        Ok((one?, other?))
+    }
+
+    /// For tasks that are too many to list: workers claim them one by one, in order.
+    pub fn in_turn<T: Send>(
         &self,
         tasks: impl Iterator<Item = T> + Send,
         work: impl Fn(T) -> Stoppable<()> + Sync,
     ) -> Stoppable<()> {
-        tasks.par_bridge().try_for_each(|task| self.cancel.check().and_then(|()| work(task)))
+        tasks.par_bridge().try_for_each(|task| self.attend(|| work(task)))
     }
 
     /// Starts tasks in order, each once there is room for it. A task takes a share of the room,
@@ -43,7 +111,7 @@ impl<'a> Crew<'a> {
     ) -> Stoppable<()> {
         let queue = Mutex::new(Queue { waiting: tasks.peekable(), running: 0, taken: 0.0 });
         // Only a cancelled task fails.
-        let work = |task| _ = work(task);
+        let work = |task| _ = self.attend(|| work(task));
         rayon::scope(|scope| self.admit_more(scope, &queue, &work));
         self.cancel.check()
     }
@@ -70,19 +138,20 @@ impl<'a> Crew<'a> {
         }
     }
 
-    /// Splits one task into parts, which workers with nothing else to do will steal.
-    pub fn share<T: Sync, R: Send>(
-        &self,
-        parts: &[T],
-        work: impl Fn(&T) -> Stoppable<R> + Sync,
-    ) -> Stoppable<Vec<R>> {
-        let parts = parts.par_iter().with_max_len(1);
-        parts.map(|part| self.cancel.check().and_then(|()| work(part))).collect()
+    pub fn report(&self, report: Report) {
+        (self.report)(report);
     }
 
     pub fn finished(&self, units: Range<u64>, subtotal: impl Into<Subtotal>) {
-        (self.report)(Finished { units, subtotal: subtotal.into() });
+        self.report(Report::Finished(Finished { units, subtotal: subtotal.into() }));
     }
+}
+
+/// Cuts a range into the fewest parts of at most `limit`, about equally long.
+pub(crate) fn parts(range: Range<usize>, limit: usize) -> impl Iterator<Item = Range<usize>> {
+    let count = range.len().div_ceil(limit.max(1));
+    let end = move |part: usize| range.start + part * range.len() / count;
+    (0..count).map(move |part| end(part)..end(part + 1))
 }
 
 struct Queue<I: Iterator> {
@@ -100,10 +169,11 @@ impl<I: Iterator> Queue<I> {
 }
 
 /// Scratch space for each worker of the current pool, made when first used.
+#[derive(Debug)]
 pub(crate) struct PerWorker<T>(Vec<Own<T>>);
 
 /// Aligned so that two workers never share a cache line.
-#[derive(Default)]
+#[derive(Debug, Default)]
 #[repr(align(128))]
 struct Own<T>(Mutex<Option<T>>);
 

@@ -10,7 +10,8 @@ pub struct Progress {
     pub finished: u64,
     /// The units of work in all.
     pub total: u64,
-    /// The share of the expected time that the finished units stand for, from 0 to 1.
+    /// The share of the expected time that is behind it, from 0 to 1. That includes work on units
+    /// that are not finished yet.
     pub fraction: f64,
 }
 
@@ -22,13 +23,6 @@ impl Progress {
             total,
             fraction: if total == 0 { 1.0 } else { finished as f64 / total as f64 },
         }
-    }
-
-    pub(super) fn advance(&mut self, units: u64, share: f64) -> Self {
-        self.finished += units;
-        self.fraction =
-            if self.finished == self.total { 1.0 } else { (self.fraction + share).min(1.0) };
-        *self
     }
 }
 
@@ -49,7 +43,7 @@ impl Relay {
     pub fn pass(&self, mut progress: Progress, observer: &dyn Fn(Progress)) {
         let lock = || self.0.lock().expect("a worker panicked");
         let mut news = lock();
-        if progress.finished > news.latest.finished {
+        if (progress.finished, progress.fraction) > (news.latest.finished, news.latest.fraction) {
             news.latest = progress;
             while !std::mem::replace(&mut news.is_being_told, true) {
                 drop(news);

@@ -1,11 +1,9 @@
 //! Boards and shortcuts for the tests inside the crate.
 
-pub mod schedule;
-
 use fastrand::Rng;
 
 use crate::plan::UnitSet;
-use crate::run::{self, Driver, Method, Setup};
+use crate::run::{self, Crew, Driver, Method, Setup};
 use crate::simd::Vectors;
 use crate::{Board, Cancel, Square};
 
@@ -14,7 +12,7 @@ pub fn setup(vectors: Vectors, method: Method) -> Setup {
 }
 
 pub fn subtotal(driver: &dyn Driver, units: impl Into<UnitSet>, setup: &Setup) -> u128 {
-    run::run(driver, &units.into(), setup, &Cancel::new(), &|_, _| {}).unwrap().sum()
+    run::run(driver, &units.into(), setup, Crew::new(&Cancel::new()), &|_| {}, &drop).unwrap().sum()
 }
 
 pub fn total(driver: &dyn Driver, setup: &Setup) -> u128 {

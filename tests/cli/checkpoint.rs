@@ -86,17 +86,38 @@ fn damaged_and_suspect_work_is_dropped_and_redone() {
     assert_eq!(desk.ok("12 --checkpoint file"), "14200\n");
 }
 
-/// Changes a file's first subtotal and gives it a good checksum, as faulty memory would.
+/// Edits a file's records and gives them good checksums, as a faulty host would write them.
+pub fn forge(desk: &Desk, name: &str, mut edit: impl FnMut(&mut serde_json::Value)) {
+    let (mut job, mut forged) = (String::new(), String::new());
+    for line in desk.read(name).lines() {
+        if line.contains("\"job\"") {
+            job = line[9..].into();
+        }
+        forged += &match serde_json::from_str::<serde_json::Value>(&line[9..]) {
+            Ok(original) if line[9..] != job => {
+                let mut record = original.clone();
+                edit(&mut record);
+                // Looking a field up for writing leaves a null where it was absent.
+                record.as_object_mut().unwrap().retain(|key, _| original.get(key).is_some());
+                format!("{:08x} {record}\n", crc32fast::hash(format!("{job}{record}").as_bytes()))
+            }
+            _ => format!("{line}\n"),
+        };
+    }
+    desk.write(name, forged);
+}
+
+/// Adds to a file's first subtotal, as faulty memory would.
 pub fn miscount(desk: &Desk, name: &str, by: u128) {
-    let mut lines: Vec<_> = desk.read(name).lines().map(String::from).collect();
-    let at = lines.iter().position(|line| line.contains("subtotal")).unwrap();
-    let job = lines[..at].iter().rfind(|line| line.contains("\"job\"")).unwrap()[9..].to_owned();
-    let line = &mut lines[at];
-    let mut record: serde_json::Value = serde_json::from_str(&line[9..]).unwrap();
-    let subtotal: u128 = record["work"]["subtotal"].as_str().unwrap().parse().unwrap();
-    record["work"]["subtotal"] = (subtotal + by).to_string().into();
-    *line = format!("{:08x} {record}", crc32fast::hash(format!("{job}{record}").as_bytes()));
-    desk.write(name, lines.join("\n") + "\n");
+    let mut by = Some(by);
+    forge(desk, name, |record| {
+        if let Some(subtotal) = record["work"]["subtotal"].as_str()
+            && let Some(by) = by.take()
+        {
+            record["work"]["subtotal"] =
+                (subtotal.parse::<u128>().unwrap() + by).to_string().into();
+        }
+    });
 }
 
 #[test]

@@ -138,3 +138,15 @@ fn results_of_either_score_compare_in_the_workloads_that_did_not_change() {
     assert_eq!(workloads, ["scalar", "scalar", "vector", "vector"]);
     assert!(new["score_ratio"].is_null() && new["machine"]["caches"][0]["level"] == 1, "{new}");
 }
+
+#[test]
+fn a_saved_result_keeps_its_warning_of_noise() {
+    let desk = Desk::new();
+    let text = std::fs::read_to_string(fixture("bench-v1-score-2.json")).unwrap();
+    let mut result: serde_json::Value = serde_json::from_str(&text).unwrap();
+    result["results"][0]["spread"] = 0.2.into();
+    desk.write("noisy.json", result.to_string());
+    assert!(desk.run("compare noisy.json").err.contains("warning: noisy.json: noisy result"));
+    let saving = desk.run("bench --workload scalar -t 1 --runs 1 --json");
+    assert!(saving.err.ends_with("on one thread and on all.\n"), "{saving:?}");
+}

@@ -110,7 +110,7 @@ fn partial_boards_say_what_was_read() {
 
     let ran = desk.run("8 --place a1,c3");
     assert!(
-        ran.code == 0 && ran.out == "0\n" && ran.err.contains("6:3 and 8:1 share a diagonal"),
+        ran.code == 0 && ran.out == "0\n" && ran.err.contains("c3 and a1 share a diagonal"),
         "{ran:?}"
     );
     assert_eq!(desk.run("8 --place a1,c3 -q").err, "");
@@ -155,7 +155,7 @@ fn an_estimate_shows_the_memory_that_its_time_assumes() {
     let json = desk.json("estimate 22 --time 0.1s --memory 1G -t 3 --json");
     assert_eq!((&json["memory_bytes"], &json["threads"]), (&(1 << 30).into(), &3.into()));
     assert!(json["least_memory_bytes"].as_u64() < Some(1 << 27), "{json}");
-    assert!(desk.ok("estimate 22 --time 0.1s --memory 1G").contains("memory  a budget of 1G"));
+    assert!(desk.ok("estimate 22 --time 0.1s --memory 1G").contains("memory     a budget of 1G"));
 }
 
 #[test]

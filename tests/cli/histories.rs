@@ -1,4 +1,7 @@
 //! Random histories of one long count, with faults, clumsy handling and repairs.
+//!
+//! The rule that must hold throughout: once an opinion has contradicted a subtotal that is still in
+//! the count, no command prints a total until the user removes one of the two.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -9,7 +12,7 @@ use queens::checkpoint::{Survey, Verdict};
 use walkdir::WalkDir;
 
 use crate::Desk;
-use crate::checkpoint::miscount;
+use crate::checkpoint::{forge, miscount};
 
 /// No published total can catch a fault on a partial board.
 const JOB: &str = "9 --place a1 --engine backtrack";
@@ -24,7 +27,10 @@ enum Step {
     Join,
     Move,
     Recheck,
+    RecheckOnFullDisk,
+    BreakRecheck,
     Drop,
+    DropOneFile,
     Undo,
 }
 
@@ -40,6 +46,8 @@ struct History {
     before_drops: Vec<BTreeSet<Work>>,
     /// Whether a recheck has found a fault, and nothing has been removed since.
     is_refuted: bool,
+    /// Subtotals of the count, each with another that was seen for its piece.
+    contradictions: BTreeSet<(Work, Work)>,
 }
 
 fn files(folder: &Path) -> Vec<PathBuf> {
@@ -49,15 +57,20 @@ fn files(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// Read without the library's help.
-fn work_in(folder: &Path) -> BTreeSet<Work> {
+fn work_in(path: &Path) -> BTreeSet<Work> {
+    &work_of_kind(path, "queens-checkpoint") | &work_of_kind(path, "queens-recheck")
+}
+
+fn work_of_kind(path: &Path, kind: &str) -> BTreeSet<Work> {
     let work = |line: &str| {
         let record = serde_json::Deserializer::from_str(line.get(9..)?).into_iter().next()?.ok();
         let work = &record.unwrap_or(serde_json::Value::Null)["work"];
         Some((work["piece"].as_u64()?, work["subtotal"].as_str()?.to_owned()))
     };
-    let texts: Vec<_> =
-        files(folder).iter().map(|path| fs::read_to_string(path).unwrap()).collect();
-    texts.iter().flat_map(|text| text.lines()).filter_map(work).collect()
+    let texts: Vec<_> = files(path).iter().map(|path| fs::read_to_string(path).unwrap()).collect();
+    let joined = texts.iter().flat_map(|text| text.split("queens-"));
+    let of_kind = joined.filter(|part| part.starts_with(&kind["queens-".len()..]));
+    of_kind.flat_map(|text| text.lines()).filter_map(work).collect()
 }
 
 impl History {
@@ -111,12 +124,21 @@ impl History {
                 let file = self.some_file();
                 let text = fs::read_to_string(&file).unwrap();
                 let is_whole = text.ends_with('\n') && text.matches("queens-").count() == 1;
-                if is_whole && text.contains("subtotal") && !self.is_refuted {
+                if is_whole
+                    && text.contains("subtotal")
+                    && !self.is_refuted
+                    && self.contradictions.is_empty()
+                {
                     miscount(
                         &self.desk,
                         file.to_str().unwrap(),
                         1 + u128::from(self.random.u32(..)),
                     );
+                    if self.random.bool() {
+                        forge(&self.desk, file.to_str().unwrap(), |record| {
+                            record["run"]["by"]["host"] = "faulty".into();
+                        });
+                    }
                 }
                 return;
             }
@@ -133,21 +155,36 @@ impl History {
                 fs::write(self.new_name(&parts[0]), joined).unwrap();
                 parts.iter().for_each(|part| _ = fs::remove_file(part));
             }
-            Step::Recheck => {
+            Step::Recheck | Step::RecheckOnFullDisk => {
                 let (pieces, seed) = (self.random.choice([2, 999]).unwrap(), self.random.u8(..3));
-                let ran = self
-                    .desk
-                    .run(&format!("merge q --recheck {pieces} --seed {seed} --kernel {kernel}"));
-                assert!([0, 3, 4].contains(&ran.code), "{ran:?}");
+                let kilobytes = if step == Step::Recheck { 9999 } else { self.random.u32(..3) };
+                let ran = self.desk.shell(&format!(
+                    "ulimit -f {kilobytes}; export TMPDIR=$PWD
+                     queens merge q --recheck {pieces} --seed {seed} --kernel {kernel}"
+                ));
+                assert!([0, 3, 4].contains(&ran.code) || ran.code == 2 && kilobytes < 3, "{ran:?}");
                 self.is_refuted |= ran.code == 4;
+                assert!(
+                    files(&self.desk.path(""))
+                        .iter()
+                        .all(|file| file.metadata().unwrap().len() > 0)
+                );
             }
-            Step::Drop => {
-                if self.desk.ok(&format!("drop q --kernel {kernel} --damaged"))
-                    != "nothing matches\n"
-                {
+            Step::BreakRecheck => self.break_a_recheck(),
+            Step::Drop | Step::DropOneFile => {
+                let named = if step == Step::Drop { self.desk.path("q") } else { self.some_file() };
+                let suspects = [&format!("--kernel {kernel}"), "--host faulty"]
+                    [self.random.usize(..2)]
+                .to_owned();
+                let held = work_in(&named);
+                let said = self.desk.ok(&format!("drop {} {suspects} --damaged", named.display()));
+                if said != "nothing matches\n" {
                     self.before_drops.push(before);
                     self.is_refuted = false;
                 }
+                let removed = &held - &work_in(&named);
+                self.contradictions
+                    .retain(|(ours, other)| !removed.contains(ours) && !removed.contains(other));
                 return;
             }
             Step::Undo => {
@@ -160,18 +197,44 @@ impl History {
         assert!(before.is_subset(&self.in_sight()), "sound work was lost");
     }
 
+    /// Makes a recheck unreadable or damages it, for as long as it takes to see that this is noticed.
+    fn break_a_recheck(&mut self) {
+        let is_recheck = |file: &PathBuf| file.to_string_lossy().contains(".recheck-");
+        let rechecks = Vec::from_iter(files(&self.desk.path("q")).into_iter().filter(is_recheck));
+        let Some(file) = self.random.choice(rechecks) else { return };
+        let (bytes, path) = (fs::read(&file).unwrap(), file.display());
+        let mut damaged = bytes.clone();
+        damaged[self.random.choice([0, 40]).unwrap()] ^= 1;
+        let is_hidden = self.random.bool();
+        fs::write(&file, if is_hidden { &bytes } else { &damaged }).unwrap();
+        let mode = if is_hidden { 0 } else { 644 };
+        for command in ["merge", "status"] {
+            let ran = self.desk.shell_as_user(&format!("chmod {mode} {path}; queens {command} q"));
+            let name = file.file_name().unwrap().to_str().unwrap();
+            assert!(ran.code == 2 && ran.out.is_empty() && ran.err.contains(name), "{ran:?}");
+        }
+        self.desk.shell(&format!("chmod 644 {path}"));
+        fs::write(&file, bytes).unwrap();
+    }
+
     /// Returns the verdict's name.
-    fn assert_all_agree(&self) -> &'static str {
+    fn assert_all_agree(&mut self) -> &'static str {
+        let all = work_in(&self.desk.path("q"));
+        for ours in work_of_kind(&self.desk.path("q"), "queens-checkpoint") {
+            let others = all.iter().filter(|other| other.0 == ours.0 && **other != ours);
+            self.contradictions.extend(others.map(|other| (ours.clone(), other.clone())));
+        }
         let verdict = Survey::open([self.desk.path("q")]).unwrap().verdict();
         let name = <&str>::from(&verdict);
         let (code, total) = match verdict {
-            Verdict::Verified(total) => (0, format!("{total}\n")),
+            Verdict::Verified(total) | Verdict::Complete(total) => (0, format!("{total}\n")),
             Verdict::Unfinished { .. } => (3, String::new()),
             _ => (4, String::new()),
         };
         assert!(code == 4 || !self.is_refuted, "a refuted count is {name}");
+        assert!(code == 4 || self.contradictions.is_empty(), "{name}: {:?}", self.contradictions);
         let is_all_sound = work_in(&self.desk.path("q")).is_subset(&self.sound);
-        assert!(!is_all_sound || code == 3 || verdict == Verdict::Verified(TOTAL), "{verdict:?}");
+        assert!(!is_all_sound || code == 3 || verdict.clone().total() == Ok(TOTAL), "{verdict:?}");
 
         let merge = self.desk.run("merge q");
         assert_eq!((merge.code, &merge.out), (code, &total), "{merge:?}");
@@ -197,8 +260,25 @@ impl History {
 #[test]
 fn after_any_history_all_commands_agree_and_no_sound_work_is_lost() {
     use Step::*;
-    let steps =
-        [Count, Count, Count, Stop, Spoil, Spoil, Copy, Join, Move, Recheck, Recheck, Drop, Undo];
+    let steps = [
+        Count,
+        Count,
+        Count,
+        Stop,
+        Spoil,
+        Spoil,
+        Copy,
+        Join,
+        Move,
+        Recheck,
+        Recheck,
+        RecheckOnFullDisk,
+        BreakRecheck,
+        Drop,
+        DropOneFile,
+        DropOneFile,
+        Undo,
+    ];
     let reference = Desk::new();
     assert_eq!(reference.ok(&format!("{JOB} --checkpoint q/")), format!("{TOTAL}\n"));
     let mut verdicts = BTreeSet::new();
@@ -210,6 +290,7 @@ fn after_any_history_all_commands_agree_and_no_sound_work_is_lost() {
             sound: work_in(&reference.path("q")),
             before_drops: Vec::new(),
             is_refuted: false,
+            contradictions: BTreeSet::new(),
         };
         history.desk.ok(&format!("{JOB} --checkpoint q/ --shard 1/2"));
         for _ in 0..25 {
@@ -219,5 +300,5 @@ fn after_any_history_all_commands_agree_and_no_sound_work_is_lost() {
             verdicts.insert(history.assert_all_agree());
         }
     }
-    assert_eq!(Vec::from_iter(verdicts), ["disputed", "unfinished", "verified"]);
+    assert_eq!(Vec::from_iter(verdicts), ["complete", "disputed", "unfinished", "verified"]);
 }

@@ -61,9 +61,7 @@ fn units_reported(running: &mut Running) -> u64 {
     let units = |line: std::io::Result<String>| {
         let progress: serde_json::Value = serde_json::from_str(&line.unwrap()).unwrap();
         assert!(progress["done"].is_f64() && progress["seconds"].is_f64(), "{progress}");
-        progress["seconds_left"]
-            .is_f64()
-            .then(|| progress["units_done"].as_str().unwrap().parse().unwrap())
+        progress["units_done"].as_str().unwrap().parse().ok().filter(|&units| units > 0)
     };
     BufReader::with_capacity(1, pipe).lines().find_map(units).unwrap()
 }
@@ -177,7 +175,8 @@ fn the_largest_board_can_be_stopped() {
             std::fs::read_to_string(desk.path("file")).is_ok_and(|text| text.contains("\"time\""))
         };
         let ran = Running::start(&desk, &arguments, is_at_work).signal("INT");
-        assert!(ran.code == 130 && ran.err.contains("is saved"), "{ran:?}");
+        assert!(ran.code == 130 && ran.err.contains("interrupted; "), "{ran:?}");
+        assert_eq!(ran.err.contains("is saved"), units_saved(&desk) > 0, "{ran:?}");
     }
 }
 

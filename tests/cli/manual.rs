@@ -84,6 +84,12 @@ fn slips_get_their_remedy() {
     desk.fails("8 --place b4, d5", 2, "no spaces, like b4,d5");
     desk.fails("list 8 --block b4 d5", 2, "no spaces, like b4,d5");
     desk.fails("8 --format board", 2, "use `queens list`");
+    desk.fails("check 8 mine.txt", 2, "needs no size");
+    desk.fails("100", 2, "`queens solve 100`");
+    desk.fails("list 100 --limit 1", 2, "`queens solve 100`");
+    desk.fails("8 --list", 2, "`queens list`");
+    desk.fails("8 --place a1 --block a1", 2, "square a1 is both");
+    assert!(desk.run("8 --place a1,b2").err.contains("the queens at b2 and a1 share"));
     desk.fails("check 2 4 1 3", 2, "echo 2 4 1 3 | queens check");
 }
 

@@ -114,7 +114,7 @@ fn status_has_a_line_for_each_job_of_a_folder() {
         lines.len() == 3 && lines[0].contains("12, by column") && lines[0].contains("unfinished"),
         "{status}"
     );
-    assert!(lines[2].contains("1 queen") && lines[2].contains("verified"), "{status}");
+    assert!(lines[2].contains("1 queen") && lines[2].contains("complete"), "{status}");
     let work =
         |line| serde_json::from_str::<serde_json::Value>(line).unwrap()["work"][0]["runs"].clone();
     assert_eq!(Vec::from_iter(desk.ok("status jobs --json").lines().map(work)), [1, 1, 1]);

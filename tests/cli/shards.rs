@@ -112,7 +112,7 @@ fn an_estimate_suggests_a_cut() {
     let [seconds, shards, each] =
         ["seconds", "shards", "shard_seconds"].map(|name| estimate[name].as_f64().unwrap());
     assert!(shards >= 1.0 && shards * each >= seconds && each < 20.0, "{estimate}");
-    assert!(desk.ok("estimate 12 --shard-time 1h").contains("shards  1, of about"));
+    assert!(desk.ok("estimate 12 --shard-time 1h").contains("shards     1, of about"));
     assert!(desk.run("estimate 12 --progress json").err.starts_with("{\"done\":1.0,"));
 }
 

@@ -8,12 +8,12 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 
 use super::growth::Fork;
-use super::team::parts;
 use super::tree::Tree;
 use crate::cancel::{Cancel, Stoppable};
 use crate::checkerboard::kernel::{
     Open, Sieve, Sifted, Squares, Stream, Tables, Tallier, Upcoming, Word, probes,
 };
+use crate::run::parts;
 use crate::simd::prefetch;
 
 /// Each fork adds a diagonal that its lanes share, and a placement has at most this many.

@@ -9,17 +9,17 @@ use super::grid::{Chunk, Grid};
 use super::lanes::Lanes;
 use super::list::{List, Lister, Words};
 use super::tally::Tally;
-use super::team::{Help, Team};
 use super::tree::Tree;
-use crate::cancel::{Cancel, Stoppable};
+use crate::cancel::Stoppable;
 use crate::checkerboard::kernel::{
     Deep, DeepScratch, Dense, Matrix, Sieve, Sifted, SlotSums, Stream, Tables, Tallier,
 };
-use crate::run::PerWorker;
+use crate::run::{Crew, PerWorker};
 use crate::simd::Vectors;
 
 pub struct Executor<'a> {
-    pub team: Team<'a>,
+    pub vectors: Vectors,
+    pub crew: Crew<'a>,
     scratch: PerWorker<Scratch>,
 }
 
@@ -63,12 +63,13 @@ impl<'a> Executor<'a> {
     /// What a worker takes whatever its lists: tables, probes, permutations and stacks.
     pub const WORKER_BYTES: f64 = 1.8e6;
 
-    pub fn new(vectors: Vectors, cancel: &'a Cancel, help: Help) -> Self {
-        Self { team: Team { vectors, cancel, help }, scratch: PerWorker::new() }
+    pub fn new(vectors: Vectors, crew: Crew<'a>) -> Self {
+        Self { vectors, crew, scratch: PerWorker::new() }
     }
 
     pub fn list(&self, grid: &Grid, chunk: &Chunk) -> Stoppable<List> {
-        self.scratch.with(|scratch| scratch.lister.list(&self.team, grid, chunk))
+        self.scratch
+            .with(|scratch| scratch.lister.list(self.vectors, self.crew.cancel, grid, chunk))
     }
 
     /// Slices some chunks of a grid into one tree. Its cells keep the grid's numbers.
@@ -79,7 +80,7 @@ impl<'a> Executor<'a> {
         tally: Tally,
         streamed: &Grid,
     ) -> Stoppable<Tree> {
-        let lists = self.team.each(chunks, |chunk| self.list(grid, &chunk))?;
+        let lists = self.crew.each(chunks, |chunk| self.list(grid, &chunk))?;
         self.grow(lists, tally, streamed)
     }
 
@@ -87,8 +88,8 @@ impl<'a> Executor<'a> {
     pub fn grow(&self, lists: Vec<List>, tally: Tally, streamed: &Grid) -> Stoppable<Tree> {
         let needed = lists.iter().map(|list| Lanes::needed(list, tally)).sum();
         let mut lanes = Lanes::with_capacity(needed, tally);
-        lanes.extend(&self.team, lists, 0)?;
-        Tree::grow(&self.team, lanes, streamed)
+        lanes.extend(&self.crew, lists, 0)?;
+        Tree::grow(self.vectors, &self.crew, lanes, streamed)
     }
 
     /// Adds the pairs that fit to `matrix`, which has a row for each cell of the tree.
@@ -104,7 +105,7 @@ impl<'a> Executor<'a> {
         let Sifting { tables, offsets, narrow, wide } = sifting;
         let (starts, pairs, open) = (&starts[..=*cells], squares.pairs(), &squares.all_open());
         let sieves = &Sieve::all(squares);
-        let Team { vectors, cancel, .. } = self.team;
+        let (vectors, cancel) = (self.vectors, self.crew.cancel);
         let (wanted, unused_planes) = (blocks.clone(), squares.unused_planes());
         dispatch!(vectors.level, simd => {
             let mut descent = Descent { simd, tree, squares, unused_planes, sieves, tables, offsets, tallier, wanted, cancel };

@@ -87,11 +87,16 @@ impl<'a> Forest<'a> {
             }
             if taken.is_empty() {
                 return Ok(Some((
-                    last.insert(Tree::grow(&executor.team, lanes, self.streamed)?),
+                    last.insert(Tree::grow(
+                        executor.vectors,
+                        &executor.crew,
+                        lanes,
+                        self.streamed,
+                    )?),
                     first..self.cells,
                 )));
             }
-            lanes.extend(&executor.team, taken, first)?;
+            lanes.extend(&executor.crew, taken, first)?;
             self.list_some(executor)?;
         }
     }
@@ -109,10 +114,10 @@ impl<'a> Forest<'a> {
 
     fn list_some(&mut self, executor: &Executor) -> Stoppable<()> {
         if self.listed.is_empty() {
-            let count = self.unlisted.len().min(WAITING * executor.team.workers());
+            let count = self.unlisted.len().min(WAITING * executor.crew.size());
             let chunks = self.unlisted.drain(..count).collect();
             let list = |chunk| executor.list(self.grid, &chunk);
-            self.listed = executor.team.each(chunks, list)?.into();
+            self.listed = executor.crew.each(chunks, list)?.into();
         }
         Ok(())
     }

@@ -10,9 +10,10 @@ use fearless_simd::prelude::*;
 use super::grid::Grid;
 use super::partition::Span;
 use super::popularity::{Scouts, takers};
-use super::team::Team;
 use crate::cancel::Stoppable;
 use crate::checkerboard::kernel::{self, LANES};
+use crate::run::Crew;
+use crate::simd::Vectors;
 
 /// Diagonals that may fail to fill a block before a branch gives up on forking.
 const PATIENCE: usize = 3;
@@ -34,8 +35,13 @@ pub(super) struct Fork {
 }
 
 /// Slices all the lanes, and returns the tree's forks.
-pub(super) fn grow(team: &Team, mut span: Span, streamed: &Grid) -> Stoppable<Vec<Fork>> {
-    dispatch!(team.vectors.level, simd => {
+pub(super) fn grow(
+    vectors: Vectors,
+    crew: &Crew,
+    mut span: Span,
+    streamed: &Grid,
+) -> Stoppable<Vec<Fork>> {
+    dispatch!(vectors.level, simd => {
         let lanes = span.taken.len();
         let own = takers(simd, span.taken).map(|takers| takers / lanes as f32);
         let mean = own.iter().map(|share| share * share).sum::<f32>() / own.iter().sum::<f32>();
@@ -44,9 +50,9 @@ pub(super) fn grow(team: &Team, mut span: Span, streamed: &Grid) -> Stoppable<Ve
         // Slots of one cell must stay together, so a dense tree hands nothing back.
         let leniency = if span.has_slots() { f32::INFINITY } else { 1.0 };
         // A sample has no help, but must grow the tree that a real count would.
-        let workers = team.workers().max(rayon::current_num_threads());
+        let workers = rayon::current_num_threads();
         let most_alone = (span.blocks() / (8 * workers - 7)).max(4096 / workers);
-        let grower = Grower { simd, team, most_alone, exponent: STEEPNESS * mean * mean, leniency };
+        let grower = Grower { simd, crew, most_alone, exponent: STEEPNESS * mean * mean, leniency };
         let root = Branch { scouts, shared: 0, passing: 1.0, limit: f32::INFINITY };
         let mut forks = Vec::new();
         grower.grow(&mut span, root, &mut forks)?;
@@ -56,7 +62,7 @@ pub(super) fn grow(team: &Team, mut span: Span, streamed: &Grid) -> Stoppable<Ve
 
 struct Grower<'a, S> {
     simd: S,
-    team: &'a Team<'a>,
+    crew: &'a Crew<'a>,
     /// Growing b blocks into a tree divides their tests by about b to this power.
     exponent: f32,
     /// How many times worse than the others' a taker's block may be, at first.
@@ -84,7 +90,7 @@ impl<S: Simd> Grower<'_, S> {
         let forked = self.fork(span, branch, forks)?;
         let kept = if branch.passing <= branch.limit { span.blocks() } else { forked };
         for lanes in &mut span.taken.as_chunks_mut::<LANES>().0[forked..kept] {
-            self.team.cancel.check()?;
+            self.crew.cancel.check()?;
             kernel::slice(self.simd, lanes);
         }
         Ok(kept)
@@ -101,7 +107,7 @@ impl<S: Simd> Grower<'_, S> {
             && expected(all) <= limit
             && let Some(diagonal) = self.best_diagonal(rest.taken, scouts, tried)
         {
-            let blocks = rest.partition(self.simd, diagonal, self.team)?;
+            let blocks = rest.partition(self.simd, diagonal, self.crew)?;
             // A taker is better off among the others than in a block that is worse than theirs.
             let own_limit = leniency * expected(all - blocks);
             let limited = |own: f32| Branch { limit: limit.min(own), ..branch };
@@ -111,7 +117,7 @@ impl<S: Simd> Grower<'_, S> {
                 // With twice the limit, the others make about three forks in the meantime.
                 let mut later = Vec::new();
                 let meanwhile = || self.fork(&mut others, limited(2.0 * own_limit), &mut later);
-                let [kept, also_kept] = self.team.both(take, meanwhile)?;
+                let (kept, also_kept) = self.crew.both(take, meanwhile)?;
                 forks.append(&mut later);
                 rest.close_gap(kept..blocks, also_kept);
                 done += also_kept;

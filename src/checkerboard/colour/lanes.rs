@@ -2,9 +2,9 @@
 
 use super::list::{List, Words};
 use super::tally::Tally;
-use super::team::Team;
 use crate::cancel::Stoppable;
 use crate::checkerboard::kernel::{LANES, Pages, Squares, VACANT, Word};
+use crate::run::Crew;
 
 /// Placements from any rows, reduced to what matters about each.
 pub struct Lanes {
@@ -44,7 +44,7 @@ impl Lanes {
     }
 
     /// Adds lists of a grid whose cell number `origin` is the tree's first.
-    pub fn extend(&mut self, team: &Team, lists: Vec<List>, origin: usize) -> Stoppable<()> {
+    pub fn extend(&mut self, crew: &Crew, lists: Vec<List>, origin: usize) -> Stoppable<()> {
         let slot = self.tally.slot();
         let mut taken = &mut self.taken[self.len..];
         let mut cells = &mut self.cells[self.len / slot..];
@@ -58,7 +58,7 @@ impl Lanes {
             parts.push((list, first_cell, taken, cells));
             self.len += lanes;
         }
-        team.each(parts, |(list, first_cell, mut taken, mut cells)| {
+        crew.each(parts, |(list, first_cell, mut taken, mut cells)| {
             let diagonals = Diagonals::new(&list.squares);
             for (number, cell) in (first_cell..).zip(list.starts.windows(2)) {
                 let cell = cell[0] as usize..cell[1] as usize;

@@ -4,11 +4,11 @@ use fearless_simd::dispatch;
 
 use super::grid::{Chunk, Grid};
 use super::permutations::{MOST_QUEENS, Permutations};
-use super::team::Team;
 use crate::bits;
-use crate::cancel::Stoppable;
+use crate::cancel::{Cancel, Stoppable};
 use crate::checkerboard::kernel::{SLACK, Squares, Word};
 use crate::search::{Listing, Seed};
+use crate::simd::Vectors;
 
 /// All placements on one set of rows and any of several sets of columns.
 #[derive(Debug)]
@@ -97,7 +97,13 @@ pub(super) struct Lister {
 }
 
 impl Lister {
-    pub fn list(&mut self, team: &Team, grid: &Grid, chunk: &Chunk) -> Stoppable<List> {
+    pub fn list(
+        &mut self,
+        vectors: Vectors,
+        cancel: &Cancel,
+        grid: &Grid,
+        chunk: &Chunk,
+    ) -> Stoppable<List> {
         let (lattice, rows) = (&grid.lattice, grid.rows[chunk.row]);
         let column_sets = &grid.columns[chunk.columns.clone()];
         let squares = lattice.squares(rows);
@@ -105,7 +111,7 @@ impl Lister {
         let mut starts = vec![0; column_sets.len() + 1];
         let words = if let Some(permutations) = self.permutations.get_mut(queens) {
             let permutations = permutations.get_or_insert_with(|| Permutations::new(queens));
-            dispatch!(team.vectors.level, simd => permutations.list(simd, grid, chunk, &mut self.filtered, &mut starts[1..]));
+            dispatch!(vectors.level, simd => permutations.list(simd, grid, chunk, &mut self.filtered, &mut starts[1..]));
             let end = starts[column_sets.len()] as usize;
             Words::Narrow([&self.filtered[..end], &[0; SLACK]].concat())
         } else {
@@ -122,13 +128,7 @@ impl Lister {
             let seeds: Vec<Seed> = column_sets.iter().zip(0..).map(seed).collect();
             let position = lattice.cell(rows, bits::first(squares.width)).position();
             self.unsorted.clear();
-            self.search.list(
-                team.vectors,
-                (&position, &seeds),
-                4,
-                team.cancel,
-                &mut self.unsorted,
-            )?;
+            self.search.list(vectors, (&position, &seeds), 4, cancel, &mut self.unsorted)?;
 
             let cell_of = |word: u64| word.unbounded_shr(8 * squares.pairs() as u32) as usize;
             self.unsorted.iter().for_each(|&word| starts[cell_of(word) + 1] += 1);

@@ -7,7 +7,6 @@
 // Each group uses only those above it.
 mod lattice;
 mod prices;
-mod team;
 mod timing;
 
 mod grid;
@@ -45,8 +44,7 @@ pub(super) use lattice::{Cell, Lattice};
 pub(super) use list::List;
 pub(super) use prices::{Step, time};
 pub(super) use tally::Tally;
-pub(super) use team::{Help, Team, parts};
-pub(super) use timing::{ENOUGH, Timing, seconds_each, timed};
+pub(super) use timing::{ENOUGH, Timing, seconds_each};
 pub(super) use tree::Tree;
 
 pub(super) use super::kernel::{LINE, Matrix, Pages, SATURATED, STRIP};

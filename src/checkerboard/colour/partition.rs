@@ -6,9 +6,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u16x8};
 use fearless_simd_macros::simd;
 
-use super::team::Team;
 use crate::cancel::{Cancel, Stoppable};
 use crate::checkerboard::kernel::LANES;
+use crate::run::Crew;
 use crate::simd::{load, prefetch, store};
 
 /// The blocks that one worker sorts alone, where there are many workers.
@@ -59,15 +59,15 @@ impl Span<'_> {
         &mut self,
         simd: S,
         diagonal: usize,
-        team: &Team,
+        crew: &Crew,
     ) -> Stoppable<usize> {
         if self.has_slots() {
-            team.cancel.check()?;
+            crew.cancel.check()?;
             Ok(self.move_slots(diagonal) / LANES)
-        } else if team.workers() >= MANY_WORKERS && self.blocks() >= 4 * SEGMENT {
-            self.partition_together(simd, diagonal, team)
+        } else if crew.size() >= MANY_WORKERS && self.blocks() >= 4 * SEGMENT {
+            self.partition_together(simd, diagonal, crew)
         } else {
-            Ok(self.move_lanes(simd, diagonal, team.cancel)? / LANES)
+            Ok(self.move_lanes(simd, diagonal, crew.cancel)? / LANES)
         }
     }
 
@@ -76,10 +76,10 @@ impl Span<'_> {
         &mut self,
         simd: S,
         diagonal: usize,
-        team: &Team,
+        crew: &Crew,
     ) -> Stoppable<usize> {
-        let taken = team.each(self.chunks(SEGMENT).collect(), |mut segment| {
-            segment.partition(simd, diagonal, team)
+        let taken = crew.each(self.chunks(SEGMENT).collect(), |mut segment| {
+            segment.partition(simd, diagonal, crew)
         })?;
         let takers = taken.iter().sum();
         let is_taker = |block: usize| block % SEGMENT < taken[block / SEGMENT];
@@ -87,7 +87,7 @@ impl Span<'_> {
             self.chunks(1).enumerate().filter(|&(block, _)| is_taker(block) != (block < takers));
         let mut leaving: Vec<_> = misplaced.map(|(_, block)| block).collect();
         let mut coming = leaving.split_off(leaving.len() / 2);
-        team.each(
+        crew.each(
             leaving.chunks_mut(SEGMENT).zip(coming.chunks_mut(SEGMENT)).collect(),
             |(leaving, coming)| {
                 for (one, other) in leaving.iter_mut().zip(coming) {

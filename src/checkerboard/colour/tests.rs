@@ -5,6 +5,7 @@ use super::*;
 use crate::board::Parity;
 use crate::cancel::Cancel;
 use crate::checkerboard::naive;
+use crate::run::Crew;
 use crate::simd::Vectors;
 use crate::testing::blocked_board;
 use crate::{Board, bits};
@@ -108,7 +109,7 @@ fn every_tally_agrees_with_the_definition_on_every_kernel() {
                 .chain([Tally::DEEP])
                 .filter(|tally| tally.suits(sliced_queens, streamed_queens))
             {
-                let executor = &Executor::new(vectors, cancel, Help::Pool);
+                let executor = &Executor::new(vectors, Crew::new(cancel));
                 let tree =
                     executor.slice(&sliced.grid, sliced.chunks(), tally, &streamed.grid).unwrap();
                 let matrix = count(executor, &tree, 120, &streamed.list(executor));
@@ -135,7 +136,7 @@ fn a_tree_gives_the_same_counts_however_many_workers_grew_it() {
     for workers in [1, 32] {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(workers).build().unwrap();
         for vectors in Vectors::available() {
-            let executor = &pool.install(|| Executor::new(vectors, cancel, Help::Pool));
+            let executor = &pool.install(|| Executor::new(vectors, Crew::new(cancel)));
             let slice =
                 || executor.slice(&sliced.grid, sliced.chunks(), Tally::DEEP, &streamed.grid);
             let tree = pool.install(slice).unwrap();
@@ -176,7 +177,7 @@ fn every_counter_is_exact_up_to_its_limit_and_then_says_that_it_is_full() {
     for (vectors, tally) in
         Vectors::available().flat_map(|vectors| Tally::ALL.map(|tally| (vectors, tally)))
     {
-        let executor = &Executor::new(vectors, cancel, Help::Nobody);
+        let executor = &Executor::new(vectors, Crew::alone(cancel));
         let repeated = |sample: &Sample, times: usize, cells: usize| {
             let list = sample.list(executor);
             let Words::Narrow(words) = &list.words else { panic!("one queen is narrow") };
@@ -185,8 +186,9 @@ fn every_counter_is_exact_up_to_its_limit_and_then_says_that_it_is_full() {
         };
         for &(lanes, words) in &cases {
             let mut sliced_lanes = Lanes::with_capacity(lanes, tally);
-            sliced_lanes.extend(&executor.team, vec![repeated(&sliced, lanes, 2)], 0).unwrap();
-            let tree = Tree::grow(&executor.team, sliced_lanes, &streamed.grid).unwrap();
+            sliced_lanes.extend(&executor.crew, vec![repeated(&sliced, lanes, 2)], 0).unwrap();
+            let tree =
+                Tree::grow(executor.vectors, &executor.crew, sliced_lanes, &streamed.grid).unwrap();
             let matrix = count(executor, &tree, 2, &repeated(&streamed, words, COLUMNS));
 
             let fills_a_slot = tally == Tally::Dense && lanes.min(8) * words >= 255;
@@ -213,7 +215,7 @@ fn lists_of_blocked_boards_are_as_long_as_plain_loops_find() {
         let expected: Vec<_> = (0..20).map(|column| length(column).unwrap() as u32).collect();
         assert!(expected.iter().any(|&length| length > 0));
         for vectors in Vectors::available() {
-            let list = Executor::new(vectors, cancel, Help::Nobody)
+            let list = Executor::new(vectors, Crew::alone(cancel))
                 .list(&grid, &grid.chunks(20)[0])
                 .unwrap();
             let lengths: Vec<_> = list.starts.windows(2).map(|cell| cell[1] - cell[0]).collect();
@@ -225,13 +227,13 @@ fn lists_of_blocked_boards_are_as_long_as_plain_loops_find() {
 #[test]
 fn a_tree_keeps_no_cell_of_the_one_whose_memory_it_takes() {
     let cancel = &Cancel::new();
-    let executor = &Executor::new(Vectors::widest(), cancel, Help::Nobody);
+    let executor = &Executor::new(Vectors::widest(), Crew::alone(cancel));
     let grid = Sample::new(8, [Parity::Odd; 2], vec![1], vec![4]);
     for tally in Tally::ALL {
         let mut lanes = Lanes::with_capacity(1, tally);
         lanes.cells.fill(999);
-        lanes.extend(&executor.team, vec![grid.list(executor)], 0).unwrap();
-        let tree = Tree::grow(&executor.team, lanes, &grid.grid).unwrap();
+        lanes.extend(&executor.crew, vec![grid.list(executor)], 0).unwrap();
+        let tree = Tree::grow(executor.vectors, &executor.crew, lanes, &grid.grid).unwrap();
         assert!(tree.cells_of(0..1).iter().all(|&cell| cell == 0));
     }
 }

@@ -1,6 +1,6 @@
 //! Timing a sample of the work: grow a tree, and stream some random lists past it.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::cancel::Stoppable;
 
@@ -12,11 +12,6 @@ pub const ENOUGH: Duration = Duration::from_millis(30);
 pub struct Timing {
     pub time: Duration,
     pub amount: usize,
-}
-
-pub fn timed<T>(work: impl FnOnce() -> Stoppable<T>) -> Stoppable<(T, Duration)> {
-    let start = Instant::now();
-    Ok((work()?, start.elapsed()))
 }
 
 /// The seconds that each of `all` things takes, with its share of the time spent in `growing` the

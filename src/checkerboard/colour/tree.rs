@@ -11,9 +11,10 @@ use super::growth::{self, Fork};
 use super::lanes::Lanes;
 use super::partition::Span;
 use super::tally::Tally;
-use super::team::Team;
 use crate::cancel::Stoppable;
 use crate::checkerboard::kernel::{Block, LANES, Pages, VACANT};
+use crate::run::Crew;
+use crate::simd::Vectors;
 
 pub struct Tree {
     pub tally: Tally,
@@ -28,14 +29,14 @@ pub struct Tree {
 impl Tree {
     /// Sorts and slices the lanes where they lie, so that a tree can fill the memory. Any list may
     /// pass it, but it is shaped for those of the `streamed` grid.
-    pub fn grow(team: &Team, lanes: Lanes, streamed: &Grid) -> Stoppable<Self> {
+    pub fn grow(vectors: Vectors, crew: &Crew, lanes: Lanes, streamed: &Grid) -> Stoppable<Self> {
         let Lanes { tally, mut taken, mut cells, len } = lanes;
         let padded = len.next_multiple_of(LANES);
         taken[len..padded].fill(VACANT);
         // A tally adds a vacant lane's zero to its cell, which may be left from a larger tree.
         cells[len / tally.slot()..padded / tally.slot()].fill(0);
         let all = Span { taken: &mut taken[..padded], cells: &mut cells[..padded / tally.slot()] };
-        let forks = growth::grow(team, all, streamed)?;
+        let forks = growth::grow(vectors, crew, all, streamed)?;
         Ok(Self { tally, forks, len: padded / LANES, blocks: taken, cells })
     }
 

@@ -108,8 +108,7 @@ impl<'a> Band<'a> {
                     Part::new(&matrices[colour], index * self.sliced_cells(colour).len())
                 });
                 let keys = Keys::new(lattices, self.tile, pivot, even_rows);
-                let team = &executor.team;
-                dispatch!(team.vectors.level, simd => keys.join(simd, parts, team.cancel))
+                dispatch!(executor.vectors.level, simd => keys.join(simd, parts, executor.crew.cancel))
             };
             self.pivots.iter().enumerate().map(join).sum::<Stoppable<u128>>().map(Subtotal::from)
         })

@@ -54,7 +54,7 @@ impl<'a> Band<'a> {
 
     pub fn slice_split(&self, context: &Context, colour: Colour) -> Stoppable<Tree> {
         let (executor, cells) = (&context.executor, self.sliced_cells(colour));
-        let lists = executor.team.each(self.blocks(colour).collect(), |block| {
+        let lists = executor.crew.each(self.blocks(colour).collect(), |block| {
             let grid = context.lattices.sliced(colour, &[*block.pivot], cells);
             let whole = executor.list(&grid, &Chunk { row: 0, columns: 0..cells.len() })?;
             let columns = grid.columns.iter().copied();
@@ -76,7 +76,7 @@ impl<'a> Band<'a> {
         even_rows: &Set,
         matrices: &ByColour<Matrix>,
     ) -> Stoppable<Subtotal> {
-        let (team, size) = (&context.executor.team, self.size());
+        let (executor, size) = (&context.executor, self.size());
         let mut row = vec![0; size];
         for colour in [Colour::Black, Colour::White] {
             for own in self.blocks(colour).filter(|block| block.edge.is_some()) {
@@ -87,10 +87,10 @@ impl<'a> Band<'a> {
                     cells: self.sliced_cells(block.colour),
                     part: Part::new(&matrices[block.colour], block.first_row),
                 });
-                let sums = match dispatch!(team.vectors.level, simd => own.join_small(simd, &other))
+                let sums = match dispatch!(executor.vectors.level, simd => own.join_small(simd, &other))
                 {
                     Some(sums) => sums,
-                    None => own.join_any(&other, even_rows, size, team.cancel)?,
+                    None => own.join_any(&other, even_rows, size, executor.crew.cancel)?,
                 };
                 for (column, &sum) in sums.iter().enumerate().filter(|(_, sum)| **sum > 0) {
                     let (index, times) = entry(on_board(colour, column), size);

@@ -26,7 +26,7 @@ use stage::{Assignment, Stage};
 use tactics::Profile;
 
 use super::BASE_BYTES;
-use super::colour::{Executor, Help};
+use super::colour::Executor;
 use crate::board::Colour;
 use crate::cancel::Cancel;
 use crate::plan::checkerboard_1::KeyPlan;
@@ -123,8 +123,8 @@ impl Driver for KeyDriver {
             &Setup { memory: self.memory_to_use(setup, crew.size())? - BASE_BYTES, ..*setup };
         let mut pending = self.assignments(todo).peekable();
         let stages = std::iter::from_fn(|| Stage::take(&mut pending, setup, crew.size()));
-        let context = self.context(Executor::new(setup.vectors, crew.cancel, Help::Pool));
-        Ok(crew.admit(stages, |stage| stage.count(&context, crew))?)
+        let context = self.context(Executor::new(setup.vectors, *crew));
+        Ok(crew.admit(stages, |stage| stage.count(&context))?)
     }
 
     /// Most of a sample's time goes to slicing one band.
@@ -144,7 +144,7 @@ impl Driver for KeyDriver {
         setup: &Setup,
         cancel: &Cancel,
     ) -> Result<f64, Error> {
-        let context = self.context(Executor::new(setup.vectors, cancel, Help::Nobody));
+        let context = self.context(Executor::new(setup.vectors, Crew::alone(cancel)));
         let todo = UnitSet::from(unit..unit + 1);
         let assignment = self.assignments(&todo).next().expect("the unit exists");
         let seconds = sample::seconds_per_unit(&context, &assignment, setup, random)?;

@@ -5,8 +5,8 @@ use oorandom::Rand64;
 use super::band::{Band, Context};
 use super::stage::Assignment;
 use crate::cancel::Stoppable;
-use crate::checkerboard::colour::{Timing, seconds_each, timed};
-use crate::run::Setup;
+use crate::checkerboard::colour::{Timing, seconds_each};
+use crate::run::{Setup, timed};
 use crate::search::pick;
 
 /// A trial that would take more seconds than this streams only some of the cells.

@@ -5,10 +5,9 @@ use std::iter::Peekable;
 use super::band::{Band, Context};
 use super::tactics::{Profile, Scratch, Tactics};
 use crate::cancel::Stoppable;
-use crate::checkerboard::colour::parts;
 use crate::plan::checkerboard_1::Tile;
 use crate::plan::{Subtotal, UnitSet};
-use crate::run::{Crew, Setup};
+use crate::run::{Setup, parts};
 
 /// With this many units for each worker, lists are reused well. More would only take memory, and
 /// delay the first result.
@@ -73,23 +72,23 @@ impl<'a> Stage<'a> {
     }
 
     /// Slices every band. Then each task lists a few sets of even rows, and streams those past them.
-    pub fn count(&self, context: &Context, crew: &Crew) -> Stoppable<()> {
-        let team = &context.executor.team;
-        let tiles = team.each(self.tiles.iter().collect(), |(assignment, tactics)| {
+    pub fn count(&self, context: &Context) -> Stoppable<()> {
+        let crew = &context.executor.crew;
+        let tiles = crew.each(self.tiles.iter().collect(), |(assignment, tactics)| {
             let tile = &assignment.tile;
             let band = |pivots| Band { tile, pivots, tallies: tactics.tallies };
             let bands = tile.pivots.rchunks(tactics.band).map(band).collect();
-            Ok((assignment, team.each(bands, |band| Ok((band, band.slice(context)?)))?))
+            Ok((assignment, crew.each(bands, |band| Ok((band, band.slice(context)?)))?))
         })?;
 
         let rows: UnitSet = tiles.iter().flat_map(|(one, _)| one.rows.ranges()).collect();
         let rows: Vec<_> = rows.ranges().flatten().collect();
         let (first, _) = tiles[0];
         let batch =
-            first.profile.lists_at_once(&first.tile).min(rows.len() / team.parts_for(1)).max(1);
-        let tiles_in_task = tiles.len().div_ceil(team.parts_for(rows.len()));
+            first.profile.lists_at_once(&first.tile).min(rows.len() / crew.parts_for(1)).max(1);
+        let tiles_in_task = tiles.len().div_ceil(crew.parts_for(rows.len()));
         let with_tiles = |rows| parts(0..tiles.len(), tiles_in_task).map(move |part| (rows, part));
-        team.each(rows.chunks(batch).flat_map(with_tiles).collect(), |(rows, part)| {
+        crew.each(rows.chunks(batch).flat_map(with_tiles).collect(), |(rows, part)| {
             let mut lists = Vec::new();
             for &row in rows {
                 let even_rows = &first.tile.class.even_rows[row as usize];

@@ -247,7 +247,8 @@ impl Scratch {
 
 #[test]
 fn memory_is_planned_for_the_longest_list_that_blocks_leave() {
-    use crate::checkerboard::colour::{Help, Lanes};
+    use crate::checkerboard::colour::Lanes;
+    use crate::run::Crew;
     // In the top rows, black has only the first columns. So most sets of rows leave it no room.
     let allowed: Vec<u32> =
         (0..20).map(|row| if row < 10 { 0xa_aaaa >> (row % 2) | 0xf } else { 0xf_ffff }).collect();
@@ -255,7 +256,7 @@ fn memory_is_planned_for_the_longest_list_that_blocks_leave() {
     let class = &Class::all(&allowed, false)[0];
     let profile = Profile::new(&lattices, class);
     let cancel = crate::Cancel::new();
-    let executor = Executor::new(Vectors::widest(), &cancel, Help::Nobody);
+    let executor = Executor::new(Vectors::widest(), Crew::alone(&cancel));
     let grid = lattices.streamed(Colour::Black, &class.even_rows, &class.even_columns);
     let length = |chunk| {
         let list = executor.list(&grid, chunk).unwrap();

@@ -136,7 +136,8 @@ fn saturated_counts_are_counted_again() {
 
 fn row(driver: &dyn Driver, setup: &Setup) -> Vec<u128> {
     let all = (0..driver.numbering().units()).into();
-    let sum = run::run(driver, &all, setup, &Cancel::new(), &|_, _| {}).unwrap();
+    let sum =
+        run::run(driver, &all, setup, run::Crew::new(&Cancel::new()), &|_| {}, &drop).unwrap();
     (0..16).map(|column| driver.numbering().total(sum.entry(column)).unwrap()).collect()
 }
 
@@ -159,7 +160,7 @@ fn plan_4_agrees_with_a_backtracker_for_each_column_on_every_kernel() {
 fn large_split_counts_multiply_exactly_and_saturated_ones_are_counted_again() {
     for size in [10, 11] {
         let (driver, cancel) = (KeyDriver::by_column(size), Cancel::new());
-        let context = driver.context(Executor::new(Vectors::widest(), &cancel, Help::Nobody));
+        let context = driver.context(Executor::new(Vectors::widest(), Crew::alone(&cancel)));
         let tile = &driver.plan.tilings[0].tiles_from(0).next().unwrap();
         let band = Band { tile, pivots: tile.pivots, tallies: ByColour::from_fn(|_| Tally::Dense) };
         let sum = |count: u16| {
@@ -181,7 +182,14 @@ fn large_split_counts_multiply_exactly_and_saturated_ones_are_counted_again() {
             assert_eq!(sum(count).sum(), sum(1).sum() * u128::from(count).pow(2));
         }
         let setup = &setup(Vectors::widest(), Method::Fastest);
-        let truth = run::run(&driver, &tile.units.clone().into(), setup, &cancel, &|_, _| {});
+        let truth = run::run(
+            &driver,
+            &tile.units.clone().into(),
+            setup,
+            run::Crew::new(&cancel),
+            &|_| {},
+            &drop,
+        );
         assert!(sum(SATURATED).sum() > 0);
         assert_eq!(Ok(sum(SATURATED)), truth);
     }

@@ -13,10 +13,9 @@ use super::shapes::Shapes;
 use super::spare::Spares;
 use crate::cancel::Stoppable;
 use crate::checkerboard::colour::{
-    Cell, Chunk, Executor, Forest, Limits, Matrix, Pages, Pass, SATURATED, STRIP, Team, Tree,
-    parts, plain,
+    Cell, Chunk, Executor, Forest, Limits, Matrix, Pages, Pass, SATURATED, STRIP, Tree, plain,
 };
-use crate::run::PerWorker;
+use crate::run::{PerWorker, Report, parts};
 
 /// What every tile of a run needs.
 pub(super) struct Context<'a> {
@@ -48,7 +47,7 @@ impl<'a> Context<'a> {
     ) -> Stoppable<()> {
         let list = &self.executor.list(&quarter.streamed, chunk)?;
         let shares = shares.min(Limits::most_parts(tree.lanes() / cells.len()));
-        self.executor.team.each(
+        self.executor.crew.each(
             parts(0..tree.len, tree.len.div_ceil(shares)).collect(),
             |blocks| {
                 self.matrices.with(|matrix| {
@@ -74,30 +73,39 @@ pub(super) struct Counts {
 }
 
 impl Counts {
-    /// A count of `ceiling` or more is counted again in plain loops.
+    /// A count of `ceiling` or more is counted again in plain loops. The `cost` of all the counts is
+    /// reported bit by bit.
     pub fn new(
         context: &Context,
         shapes: [Shapes; 2],
         limits: Limits,
         ceiling: u16,
+        cost: f64,
     ) -> Stoppable<Self> {
         let Context { executor, spares, .. } = context;
-        let team = &executor.team;
+        let crew = &executor.crew;
         let stride = shapes[1].len().next_multiple_of(STRIP) + STRIP;
         let mut small = spares.take((shapes[0].len() + 1) * stride);
         let stale = |counts| Mutex::new(ShapeCounts { counts, is_stale: true });
         let rows = small.chunks_mut(stride).take(shapes[0].len() + 1).map(stale).collect();
-        let writer = Writer { team, rows, large: Mutex::default(), ceiling };
+        let writer = Writer { executor, rows, large: Mutex::default(), ceiling };
         let mut last_tree = None;
-        for quarter in &Quarter::all(&shapes) {
+        let quarters = Quarter::all(&shapes);
+        let cost_of_one = cost / quarters.iter().map(Quarter::shapes).sum::<usize>() as f64;
+        for quarter in &quarters {
             let mut forest = Forest::new(&quarter.sliced, &quarter.streamed, limits);
             while let Some((tree, cells)) = forest.next_tree(executor, &mut last_tree)? {
                 let sliced = &Sliced { quarter, tree, cells };
                 let chunks = quarter.streamed.chunks(limits.streamed_chunk);
-                let shares = team.parts_for(chunks.len());
-                team.each(chunks, |chunk| {
-                    context
-                        .stream(sliced, &chunk, shares, |matrix| writer.add(sliced, &chunk, matrix))
+                let shares = crew.parts_for(chunks.len());
+                crew.each(chunks, |chunk| {
+                    context.stream(sliced, &chunk, shares, |matrix| {
+                        writer.add(sliced, &chunk, matrix)
+                    })?;
+                    crew.report(Report::Worked(
+                        cost_of_one * (sliced.cells.len() * chunk.columns.len()) as f64,
+                    ));
+                    Ok(())
                 })?;
             }
         }
@@ -139,7 +147,7 @@ impl ShapeCounts<'_> {
 
 /// Gathers the workers' matrices.
 struct Writer<'a> {
-    team: &'a Team<'a>,
+    executor: &'a Executor<'a>,
     rows: Vec<Mutex<ShapeCounts<'a>>>,
     large: Mutex<BTreeMap<[usize; 2], u64>>,
     ceiling: u16,
@@ -164,7 +172,7 @@ impl Writer<'_> {
             let columns = cells.start.max(first) - first..cells.end.min(first + width) - first;
             let start = |column| quarter.columns.shape(column, chunk.columns.start);
             let rows = columns.clone().map(|column| (first + column - cells.start, start(column)));
-            let peak = dispatch!(self.team.vectors.level, simd => add_rows(simd, matrix, rows, chunk.columns.len(), to));
+            let peak = dispatch!(self.executor.vectors.level, simd => add_rows(simd, matrix, rows, chunk.columns.len(), to));
             for column in columns.filter(|_| peak >= self.ceiling) {
                 for (place, streamed) in (start(column)..).zip(chunk.columns.clone()) {
                     if to[place] >= self.ceiling {
@@ -194,7 +202,7 @@ impl Writer<'_> {
         if large().contains_key(&place) {
             return Ok(());
         }
-        let count = plain::count(sliced, streamed, self.team.cancel)?;
+        let count = plain::count(sliced, streamed, self.executor.crew.cancel)?;
         large().insert(place, count);
         Ok(())
     }

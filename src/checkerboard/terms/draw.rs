@@ -11,8 +11,8 @@ use super::tile::Tile;
 use super::tiling::Assignment;
 use super::{TermDriver, distinct_ds};
 use crate::board::Colour;
-use crate::checkerboard::colour::{Executor, Help, parts};
-use crate::run::{Driver, Method, Setup};
+use crate::checkerboard::colour::Executor;
+use crate::run::{Crew, Driver, Method, Setup, parts};
 use crate::search::pick;
 use crate::{Cancel, Error};
 
@@ -37,7 +37,7 @@ impl TermDriver {
         };
         let tactician = self.tactician(self.classes[self.plan.sheet_of(unit).class].0, setup, 1)?;
         let dimensions = Dimensions { bs: tile.bs.len(), cs: tile.cs.len(), ds: tile.ds.len() };
-        let context = Context::new(Executor::new(setup.vectors, cancel, Help::Nobody));
+        let context = Context::new(Executor::new(setup.vectors, Crew::alone(cancel)));
         let mut sampler = Sampler { context, abreast: 1, regrown_below: Duration::MAX, random };
         let mut times = Vec::new();
         for colour in [Colour::Black, Colour::White] {

@@ -15,8 +15,9 @@ use super::shapes::{Layout, Shapes};
 use super::tile::Tile;
 use crate::board::{ByColour, Colour};
 use crate::cancel::Stoppable;
-use crate::checkerboard::colour::{STRIP, Team, parts};
+use crate::checkerboard::colour::{Executor, STRIP};
 use crate::plan::checkerboard_2::Necklace;
+use crate::run::parts;
 use crate::simd::{load, prefetch, transposed_strips};
 
 /// The most Cs, and Ds, whose terms are joined together. Their turned counts stay in the L2 cache.
@@ -29,18 +30,22 @@ const AHEAD: usize = 6;
 type Shaped = ByColour<u32>;
 
 /// Each term's value, by B, then C, then D.
-pub(super) fn values(team: &Team, tile: &Tile, counts: &ByColour<Counts>) -> Stoppable<Vec<u128>> {
+pub(super) fn values(
+    &Executor { vectors, crew, .. }: &Executor,
+    tile: &Tile,
+    counts: &ByColour<Counts>,
+) -> Stoppable<Vec<u128>> {
     let row_shapes = ByColour::from_fn(|colour| &counts[colour].rows);
     let rows: Vec<_> = tile.bs.iter().map(|&b| shaped(tile, [tile.a, b], row_shapes)).collect();
     let with_ds =
         |cs: Range<usize>| parts(0..tile.ds.len(), NEIGHBOURS).map(move |ds| (cs.clone(), ds));
     let tasks = parts(0..tile.cs.len(), NEIGHBOURS).flat_map(with_ds).collect();
-    let found = team.each(tasks, |(cs, ds)| {
+    let found = crew.each(tasks, |(cs, ds)| {
         let places: Vec<_> = cs.flat_map(|c| ds.clone().map(move |d| (c, d))).collect();
         let mut columns = Columns::new(tile, &places, counts);
         let values_with = |rows: &Vec<Shaped>| {
-            team.cancel.check()?;
-            Ok(dispatch!(team.vectors.level, simd => columns.values(simd, rows)))
+            crew.cancel.check()?;
+            Ok(dispatch!(vectors.level, simd => columns.values(simd, rows)))
         };
         Ok((rows.iter().map(values_with).collect::<Stoppable<Vec<_>>>()?, places))
     })?;

@@ -45,12 +45,12 @@ use tile::Tile;
 use tiling::{Assignment, Patch};
 
 use super::BASE_BYTES;
-use super::colour::{ENOUGH, Executor, Help, Tally, parts};
+use super::colour::{ENOUGH, Executor, Tally};
 use crate::board::{ByColour, Colour};
 use crate::cancel::{Cancel, Stoppable};
 use crate::plan::checkerboard_2::{Necklace, Rank, Sheet, Term, TermPlan, longer_first};
 use crate::plan::{Numbering, UnitSet};
-use crate::run::{Crew, Driver, Method, Setup};
+use crate::run::{Crew, Driver, Method, Report, Setup, parts};
 use crate::simd::Vectors;
 use crate::{Error, machine};
 
@@ -122,8 +122,8 @@ impl TermDriver {
         let tactics =
             self.tactician(profile, setup, rayon::current_num_threads())?.tactics(Dimensions::ONE);
         let tile = Tile { a, bs: vec![b], cs: vec![c], ds: vec![d] };
-        let context = Context::new(Executor::new(setup.vectors, cancel, Help::Pool));
-        Ok(values(&context, &tile, &tactics)?[0])
+        let context = Context::new(Executor::new(setup.vectors, Crew::new(cancel)));
+        Ok(values(&context, &tile, &tactics, 0.0)?[0])
     }
 
     /// Counts the units of `todo`, and shows `report` the terms of each.
@@ -134,7 +134,7 @@ impl TermDriver {
         crew: &Crew,
         report: impl Fn(u64, &[Counted]) + Sync,
     ) -> Result<(), Error> {
-        let context = Context::new(Executor::new(setup.vectors, crew.cancel, Help::Pool));
+        let context = Context::new(Executor::new(setup.vectors, *crew));
         Ok(crew.admit(self.assignments(todo, setup, crew.size())?, |one| {
             context.spares.allow(one.tactics.takes_spares);
             self.count_assignment(&context, &one, setup.method, &report)
@@ -143,7 +143,7 @@ impl TermDriver {
 
     /// The total as each tally finds it, to try a kernel out. The board must be small enough for all.
     pub fn totals_by_tally(&self, setup: &Setup, cancel: &Cancel) -> Result<Vec<u128>, Error> {
-        let context = Context::new(Executor::new(setup.vectors, cancel, Help::Nobody));
+        let context = Context::new(Executor::new(setup.vectors, Crew::alone(cancel)));
         let all = (0..self.plan.units()).into();
         let total_by = |tally| {
             let sum = Mutex::new(0);
@@ -233,9 +233,10 @@ impl TermDriver {
         let patch = &assignment.patch;
         let mut units = self.uncounted(patch);
         let ds = distinct_ds(&units);
+        let cost_of_d = patch.units().map(|units| self.cost(units)).sum::<f64>() / ds.len() as f64;
         for part in parts(0..ds.len(), assignment.ds_in_tile) {
-            let ds = &ds[part];
-            let values = values(context, &self.tile(patch, ds, method), &assignment.tactics)?;
+            let (cost, ds) = (cost_of_d * part.len() as f64, &ds[part]);
+            let values = values(context, &self.tile(patch, ds, method), &assignment.tactics, cost)?;
             for (terms, values) in units.iter_mut().zip(values.chunks(ds.len())) {
                 for Counted { term: [.., d], value, .. } in terms {
                     *value += ds.binary_search(d).map_or(0, |place| values[place]);
@@ -272,19 +273,21 @@ impl TermDriver {
     }
 }
 
-/// The value of each term of a tile, by B, then C, then D.
-fn values(context: &Context, tile: &Tile, tactics: &Tactics) -> Stoppable<Vec<u128>> {
+/// The value of each term of a tile, by B, then C, then D. Its `cost` is reported as the work goes on.
+fn values(context: &Context, tile: &Tile, tactics: &Tactics, cost: f64) -> Stoppable<Vec<u128>> {
     if tile.is_overfull() {
+        context.executor.crew.report(Report::Worked(cost));
         return Ok(vec![0; tile.bs.len() * tile.cs.len() * tile.ds.len()]);
     }
     let count = |colour| {
         let own = &tactics.colours[colour];
-        Counts::new(context, tile.shapes(colour, own.roles), own.limits, tactics.ceiling)
+        let cost = cost * tactics.share_of_time[colour];
+        Counts::new(context, tile.shapes(colour, own.roles), own.limits, tactics.ceiling, cost)
     };
     let counts = match (tactics.fuller, count(tactics.fuller)?, count(tactics.fuller.other())?) {
         (Colour::Black, black, white) | (Colour::White, white, black) => ByColour { black, white },
     };
-    let values = join::values(&context.executor.team, tile, &counts);
+    let values = join::values(&context.executor, tile, &counts);
     context.spares.give(counts.black.small);
     context.spares.give(counts.white.small);
     values
@@ -371,7 +374,7 @@ impl Driver for TermDriver {
         let Some(Drawn { tile, tactics, cost }) = self.draw(unit, random, setup)? else {
             return Ok(0.0);
         };
-        let context = Context::new(Executor::new(setup.vectors, cancel, Help::Nobody));
+        let context = Context::new(Executor::new(setup.vectors, Crew::alone(cancel)));
         let abreast = rayon::current_num_threads() / self.samples_at_once(setup)?;
         Ok(Sampler { context, abreast, regrown_below: ENOUGH, random }.seconds(&tile, &tactics)?
             / cost)

@@ -11,7 +11,8 @@ use super::tactics::{ColourTactics, JOIN_NANOSECONDS, Tactics};
 use super::tile::Tile;
 use crate::board::Colour;
 use crate::cancel::Stoppable;
-use crate::checkerboard::colour::{Extent, Forest, Step, Tally, Timing, seconds_each, time, timed};
+use crate::checkerboard::colour::{Extent, Forest, Step, Tally, Timing, seconds_each, time};
+use crate::run::timed;
 use crate::search::pick;
 use crate::simd::Vectors;
 
@@ -112,7 +113,7 @@ impl Sampler<'_> {
             timed(|| {
                 let tree = Forest::new(&quarter.sliced, &quarter.streamed, limits)
                     .next_tree(&context.executor, &mut place)?;
-                Ok(tree.expect("a grid has cells").1)
+                Stoppable::Ok(tree.expect("a grid has cells").1)
             })
         };
         // Fresh memory is most of a small tree's time, and a real run seldom needs any.

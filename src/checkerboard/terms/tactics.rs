@@ -48,6 +48,8 @@ pub(super) struct Tactics {
     /// The most that counts and a tree take at once.
     pub bytes: f64,
     pub seconds_per_term: f64,
+    /// How the time spent on counts divides between the colours.
+    pub share_of_time: ByColour<f64>,
     /// Whether it is small enough to take another tile's memory, which may be more than it needs.
     pub takes_spares: bool,
 }
@@ -152,6 +154,9 @@ impl Tactician {
             tree_bytes,
             bytes,
             seconds_per_term,
+            share_of_time: ByColour::from_fn(|colour| {
+                counting(colour) / (counting(colour) + counting(colour.other()))
+            }),
             takes_spares: takes_spares || !profile.has_room,
         }
     }

@@ -5,9 +5,8 @@ use super::*;
 use crate::checkerboard::colour::Limits;
 use crate::checkerboard::naive;
 use crate::plan::checkerboard_2::Class;
-use crate::plan::{Pieces, Shard};
 use crate::published;
-use crate::testing::{schedule, setup, subtotal, total};
+use crate::testing::{setup, subtotal, total};
 
 const METHODS: [Method; 2] = [Method::Fastest, Method::SecondOpinion];
 
@@ -50,7 +49,7 @@ fn tiny_tiles_trees_and_counters_give_the_published_totals() {
     let random = &mut Rng::with_seed(12);
     let kernels: Vec<_> = Vectors::available().collect();
     let cancel = &Cancel::new();
-    let mut context = Context::new(Executor::new(kernels[0], cancel, Help::Pool));
+    let mut context = Context::new(Executor::new(kernels[0], Crew::new(cancel)));
     context.spares.allow(true);
     for size in 12..=16 {
         let driver = TermDriver::new(size);
@@ -63,7 +62,7 @@ fn tiny_tiles_trees_and_counters_give_the_published_totals() {
                 tiny.ds_in_tile = random.usize(1..=4);
                 shrink(&mut tiny.tactics, random);
                 context.executor =
-                    Executor::new(kernels[random.usize(..kernels.len())], cancel, Help::Pool);
+                    Executor::new(kernels[random.usize(..kernels.len())], Crew::new(cancel));
                 let add = |_, terms: &[Counted]| *sum.lock().unwrap() += Counted::sum(terms);
                 driver.count_assignment(&context, &tiny, METHODS[random.usize(..2)], add).unwrap();
             }
@@ -200,7 +199,7 @@ fn a_wrong_weight_under_any_rule_changes_a_total() {
             .count_terms(
                 &(0..driver.plan.units()).into(),
                 &usual(),
-                &Crew::new(&Cancel::new(), &|_| {}),
+                &Crew::new(&Cancel::new()),
                 keep,
             )
             .unwrap();
@@ -264,7 +263,12 @@ fn many_workers_share_one_tile() {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(9).build().unwrap();
     let values = pool.install(|| {
         let cancel = &Cancel::new();
-        values(&Context::new(Executor::new(Vectors::widest(), cancel, Help::Pool)), &tile, &tactics)
+        values(
+            &Context::new(Executor::new(Vectors::widest(), Crew::new(cancel))),
+            &tile,
+            &tactics,
+            0.0,
+        )
     });
     assert_eq!(values.unwrap()[0], term(&driver, words, &usual()));
 }
@@ -351,23 +355,36 @@ fn a_profile_knows_how_long_real_cells_are() {
     }
 }
 
+#[cfg(feature = "checkpoint")]
 #[test]
-#[ignore = "a timed simulation of some minutes; run it with --release"]
-fn keeps_256_workers_busy() {
-    let size = std::env::var("QUEENS_SIZE").map_or(22, |size| size.parse().unwrap());
-    let shards = std::env::var("QUEENS_SHARDS").map_or(1, |shards| shards.parse().unwrap());
-    let driver = TermDriver::new(size);
-    let todo = Pieces::new(driver.plan.units())
-        .units_of_shard(&driver.plan, Shard::new(shards / 2 + 1, shards).unwrap());
-    let cancel = &Cancel::new();
-    let context = Context::new(Executor::new(Vectors::widest(), cancel, Help::Simulated(256)));
-    let roomy = Setup { memory: 512 << 30, ..usual() };
-    let trace = |(share, one)| {
-        let count = || driver.count_assignment(&context, &one, Method::Fastest, |_, _| {}).unwrap();
-        (share, schedule::trace(count))
-    };
-    let jobs = driver.assignments(&todo, &roomy, 256).unwrap().map(trace).collect();
-    let (seconds, busy) = schedule::simulate(256, jobs);
-    println!("n = {size}: {:.1}% busy, with {seconds:.0} s of work", 100.0 * busy);
-    assert!(busy > schedule::BUSY);
+fn every_unit_is_a_multiple_of_its_divisor() {
+    let mut of_eight = 0;
+    for size in 4..=18 {
+        let (driver, found) = (TermDriver::new(size), Mutex::new(Vec::new()));
+        let keep =
+            |unit, terms: &[Counted]| found.lock().unwrap().push((unit, Counted::sum(terms)));
+        let all = (0..driver.plan.units()).into();
+        driver.count_terms(&all, &usual(), &Crew::new(&Cancel::new()), keep).unwrap();
+        for (unit, subtotal) in found.into_inner().unwrap() {
+            let divisor = driver.plan.divisor(unit..unit + 1);
+            assert!(subtotal.is_multiple_of(divisor), "n = {size}, unit {unit}");
+            of_eight += usize::from(divisor == 8 * driver.plan.denominator());
+        }
+    }
+    assert!(of_eight > 1000);
+}
+
+#[test]
+fn progress_has_its_total_from_the_start_and_moves_before_a_unit_is_finished() {
+    let (cancel, (sender, heard)) = (Cancel::new(), std::sync::mpsc::channel());
+    let counter = crate::Counter::new().threads(1).cancel_with(cancel.clone());
+    let counter = counter.on_progress(move |progress| {
+        (progress.fraction > 0.0).then(|| cancel.cancel());
+        sender.send(progress).unwrap();
+    });
+    assert_eq!(counter.count(&crate::Board::new(24).unwrap()), Err(Error::Cancelled));
+    let heard =
+        Vec::from_iter(heard.try_iter().map(|one| (one.finished, one.total, one.fraction > 0.0)));
+    let units = TermPlan::new(24).units();
+    assert_eq!(heard[..2], [(0, units, false), (0, units, true)]);
 }

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::tactics::{Dimensions, Tactician, Tactics};
-use crate::checkerboard::colour::parts;
 use crate::plan::UnitSet;
 use crate::plan::checkerboard_2::Sheet;
+use crate::run::parts;
 
 /// A tile half as large is preferred if it is no more than this much slower.
 const SLACK: f64 = 1.02;

@@ -13,7 +13,7 @@ use super::format::{JobRecord, Record};
 use super::*;
 use crate::count::{Job, JobOptions};
 use crate::plan::UnitSet;
-use crate::run::{self, Finished, Method};
+use crate::run::{self, Crew, Finished, Method};
 use crate::simd::Vectors;
 use crate::testing::{setup, subtotal};
 use crate::{Board, Cancel, Counter, Engine, Error, Square, Symmetry};
@@ -47,13 +47,14 @@ fn open(path: &Path, header: &Header) -> Store {
 /// Counts some units into a file, as a run on `host`.
 fn count(path: &Path, header: &Header, host: &str, units: impl Into<UnitSet>) {
     let (mut store, finished) = (open(path, header), std::sync::Mutex::new(Vec::new()));
-    let keep = |done: &Finished, _| finished.lock().unwrap().push(done.clone());
+    let keep = |done: &Finished| finished.lock().unwrap().push(done.clone());
     run::run(
         &*header.job.driver(),
         &units.into(),
         &setup(Vectors::widest(), Method::Fastest),
-        &Cancel::new(),
+        Crew::new(&Cancel::new()),
         &keep,
+        &drop,
     )
     .unwrap();
     let run = store.begin(by(host)).unwrap();

@@ -78,8 +78,15 @@ fn describe((board, options): (Board, JobOptions)) -> String {
         .filter(|&unit| unit < driver.numbering().units())
     {
         let setup = &setup(Vectors::widest(), Method::Fastest);
-        let found = run::run(&*driver, &(unit..unit + 1).into(), setup, &Cancel::new(), &|_, _| {})
-            .unwrap();
+        let found = run::run(
+            &*driver,
+            &(unit..unit + 1).into(),
+            setup,
+            run::Crew::new(&Cancel::new()),
+            &|_| {},
+            &drop,
+        )
+        .unwrap();
         (0..job.width()).for_each(|column| hash.update(&found.entry(column).to_le_bytes()));
     }
     format!(

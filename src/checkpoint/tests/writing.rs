@@ -92,14 +92,36 @@ fn work_is_saved_while_an_observer_is_stuck() {
     let folder = tempdir().unwrap();
     let path = folder.path().join("file");
     let long = LongCount::new(&Board::new(10).unwrap(), &path);
-    let stuck = move |_| {
+    let stuck = move |progress: crate::Progress| {
         let is_saved = || Survey::open([&path]).unwrap().status().fraction > 0.5;
         let pause = || std::thread::sleep(std::time::Duration::from_millis(100));
         assert!(
-            (0..1200).any(|_| is_saved() || (pause(), false).1),
+            progress.finished == 0 || (0..1200).any(|_| is_saved() || (pause(), false).1),
             "saving waits for the observer"
         );
     };
     let counter = Counter::new().threads(2).engine(Engine::Backtrack).on_progress(stuck);
     assert_eq!(long.run(&counter).unwrap().count.unwrap().solutions, 724);
+}
+
+#[test]
+fn an_error_in_reading_the_file_back_is_named_and_not_blamed_on_another_writer() {
+    let (folder, mut store, run) = under_way();
+    fs::remove_dir_all(folder.path().join("inner")).unwrap();
+    fs::write(folder.path().join("inner"), "").unwrap();
+    let problem = store.save(run, &[], 1.0).unwrap_err().problem;
+    assert!(
+        matches!(problem, Problem::Io { kind: std::io::ErrorKind::NotADirectory, .. }),
+        "{problem}"
+    );
+}
+
+#[test]
+fn a_writer_that_is_locked_out_is_told_of_the_lock_file() {
+    let (folder, store, _) = under_way();
+    let refusal = Store::open(store.path(), &store.ledger.header).err().unwrap().to_string();
+    let lock = folder.path().join("inner/.file.lock");
+    assert!(
+        lock.exists() && refusal.ends_with(&format!("remove the lock file {}", lock.display()))
+    );
 }

@@ -49,7 +49,7 @@ pub fn run(args: &Args) -> Outcome {
         if !args.quiet {
             repeats.add(&placement);
         }
-        let Some(fault) = placement.fault() else { return Ok(()) };
+        let Some(fault) = placement.fault_in_words() else { return Ok(()) };
         faulty += 1;
         tell(format!("line {}: {fault}", placement.line()))
     });

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::bench::views::spreadsheet;
+use super::bench::views::{spreadsheet, warnings};
 use crate::bench::{self, Compared, Measurement, Report};
 use crate::cli::failure::{Failure, Outcome, refuse_any};
 use crate::cli::output::print;
@@ -86,6 +86,7 @@ pub fn run(args: &Args) -> Outcome {
     let printed = print(args.text(&entries)?);
     for entry in &entries {
         let mut caveats = bench::caveats(&entry.report, base);
+        caveats.extend(warnings(&entry.report));
         caveats.extend((!entry.report.complete).then(|| "it was interrupted".into()));
         for caveat in caveats {
             Voice::without_progress(args.quiet)

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use queens::checkpoint::{LongCount, Shard};
+use queens::checkpoint::{LongCount, Notice, Shard};
 use queens::{Board, Count, Counter, Error, Turn};
 use serde::Serialize;
 
@@ -214,8 +214,19 @@ impl Args {
         )])?;
         let file = long.file().display().to_string();
         let meter = Meter::start(self.voice, units_noun(&counter.job(board)?));
-        let long = long.on_notice(meter.listener(self.voice));
+        let (listener, is_unique) = (meter.listener(self.voice), self.unique);
+        let long = long.on_notice(move |notice| match notice {
+            // A unique count makes that check next.
+            Notice::NoSymmetryCheck { .. } if is_unique => {}
+            notice => listener(notice),
+        });
         let saved = long.run(&counter.clone().on_progress(meter.observer()));
+        let aftermath = match meter.newly_finished() {
+            0 => format!(
+                "this run finished no unit, so it added no work to {file}; give the next run more time"
+            ),
+            _ => format!("the work is saved in {file}; run the same command to resume"),
+        };
         drop(meter);
         if let Err(error @ Error::Verification(_)) = saved {
             let skipped: String =
@@ -223,10 +234,7 @@ impl Args {
             let advice = format!("`queens status {}{skipped}` says how to go on", path.display());
             return Err(Failure::Verification(format!("{error}. {advice}")));
         }
-        let saved = stop.explain(
-            saved,
-            &format!("the work is saved in {file}; run the same command to resume"),
-        )?;
+        let saved = stop.explain(saved, &aftermath)?;
         let counted_now = saved.units_counted > 0;
         if let Some(shard) = shard {
             let state =

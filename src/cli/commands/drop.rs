@@ -1,5 +1,6 @@
 //! `queens drop`.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use queens::checkpoint::{Dropped, Notice, Survey, Suspects, drop_work, undo_drop};
@@ -7,7 +8,7 @@ use queens::checkpoint::{Dropped, Notice, Survey, Suspects, drop_work, undo_drop
 use crate::cli::advice;
 use crate::cli::failure::Outcome;
 use crate::cli::output::print;
-use crate::cli::values::plural;
+use crate::cli::values::{plural, show_runs};
 use crate::cli::voice::Voice;
 
 #[derive(clap::Args)]
@@ -20,7 +21,7 @@ Examples:
   queens drop q26/ --undo                        puts back what the latest drop removed")]
 #[command(group = clap::ArgGroup::new("what").required(true).multiple(true))]
 pub struct Args {
-    /// Checkpoint files, or folders of them to any depth
+    /// Checkpoint files, or folders of them to any depth. A recheck changes only if it or its folder is named
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
     /// Drop the runs on this host
@@ -95,6 +96,18 @@ impl Args {
                 [plural(runs, "run"), plural(units, "unit"), plural(damaged_lines, "damaged line")];
             format!("{}: {verb} {runs} with {units}, and {damaged}", path.display())
         };
-        Ok(drop_work(&self.paths, &suspects)?.into_iter().map(line).collect())
+        let dropped = drop_work(&self.paths, &suspects)?;
+        let ended =
+            BTreeSet::from_iter(dropped.iter().flat_map(|file| file.ended_disputes.clone()));
+        let mut lines = Vec::from_iter(dropped.into_iter().map(line));
+        if !ended.is_empty() {
+            let verb = if self.dry_run { "would end" } else { "ends" };
+            let (count, numbers) =
+                (plural(ended.len(), "piece"), show_runs(&Vec::from_iter(ended)));
+            lines.push(format!(
+                "this {verb} the dispute over {count} ({numbers}), by removing one side or both; be sure that what stays is the right one"
+            ));
+        }
+        Ok(lines)
     }
 }

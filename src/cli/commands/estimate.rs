@@ -66,6 +66,10 @@ struct Json {
     memory_bytes: u64,
     least_memory_bytes: u64,
     memory_bytes_per_thread: u64,
+    /// From random samples, and only for an empty board.
+    approximate_solutions: Option<f64>,
+    /// Two standard errors, as a share of that.
+    approximate_error: Option<f64>,
     units: String,
     samples: usize,
     plan_version: u32,
@@ -134,6 +138,8 @@ pub fn run(args: &Args) -> Outcome {
             memory_bytes: memory,
             least_memory_bytes: least_memory,
             memory_bytes_per_thread: memory_per_thread,
+            approximate_solutions: estimate.solutions.map(|about| about.solutions),
+            approximate_error: estimate.solutions.map(|about| about.error),
             units: estimate.units().to_string(),
             samples,
             plan_version,
@@ -146,12 +152,13 @@ pub fn run(args: &Args) -> Outcome {
     let basis = if samples == 0 { "a whole run".into() } else { plural(samples, "sample") };
     let threads = plural(threads, "thread");
     let slower = if least_memory < memory { "; a large count is then much slower" } else { "" };
+    estimate.solutions.map_or(Ok(()), |about| print(format_args!("solutions  {about}")))?;
     print(format_args!(
-        "job     {job}, {kernel}\n\
-         work    {core_hours} core-hours ({low} to {high}), projected from {basis}\n\
-         time    {} on {threads}, each with a core like these\n\
-         memory  a budget of {}, which that time assumes\n\
-         least   {} for {threads}, and {} for each one more{slower}",
+        "job        {job}, {kernel}\n\
+         work       {core_hours} core-hours ({low} to {high}), projected from {basis}\n\
+         time       {} on {threads}, each with a core like these\n\
+         memory     a budget of {}, which that time assumes\n\
+         least      {} for {threads}, and {} for each one more{slower}",
         show_time(seconds),
         Bytes(memory),
         Bytes(least_memory),
@@ -160,7 +167,7 @@ pub fn run(args: &Args) -> Outcome {
     cut.map_or(Ok(()), |Cut { shards, shard_seconds, shard_overhead }| {
         let finest = if shards == estimate.most_shards() { ", the finest cut there is" } else { "" };
         print(format_args!(
-            "shards  {shards}{finest}, of about {} each on {threads}; cutting so fine adds about {:.0}% to the work",
+            "shards     {shards}{finest}, of about {} each on {threads}; cutting so fine adds about {:.0}% to the work",
             show_time(shard_seconds),
             100.0 * shard_overhead
         ))

@@ -104,28 +104,30 @@ pub fn run(args: &Args) -> Outcome {
         voice
             .warn("so early in a count, the time left can be far off; `queens estimate` samples all of it");
     }
-    for (survey, status) in surveys.iter().zip(&statuses) {
+    let show = |(survey, status): (&Survey, &Status)| {
         let missing: Vec<_> = status.shards_missing().collect();
         if args.json {
-            print_json(&json(survey, status, &missing))?;
+            return print_json(&json(survey, status, &missing));
         } else if surveys.len() > 1 {
-            print(line(survey, status, &missing))?;
-        } else {
-            let sections = [
-                Some(summary(survey, status, &missing)),
-                Some(work_table(&status.work)),
-                shard_table(&status.shards, args.all),
-            ];
-            print(sections.into_iter().flatten().collect::<Vec<_>>().join("\n\n"))?;
+            return print(line(survey, status, &missing));
         }
-    }
-    statuses.iter().try_for_each(|status| match advice::total(status) {
+        let sections = [
+            Some(summary(survey, status, &missing)),
+            Some(work_table(&status.work)),
+            shard_table(&status.shards, args.all),
+        ];
+        print(sections.into_iter().flatten().collect::<Vec<_>>().join("\n\n"))
+    };
+    let shown = surveys.iter().zip(&statuses).try_for_each(show);
+    // The verdict decides the exit code, even if nobody reads the output.
+    let judged = statuses.iter().try_for_each(|status| match advice::total(status) {
         Ok(_) | Err(Failure::Unfinished(_)) => Ok(()),
         Err(Failure::Verification(text)) if surveys.len() > 1 => {
             Err(Failure::Verification(text + ". Give those commands that job's files alone"))
         }
         Err(failure) => Err(failure),
-    })
+    });
+    judged.and(shown)
 }
 
 /// One job among several. Partial boards may be described alike, so it names a file of each.
@@ -147,8 +149,8 @@ fn line(survey: &Survey, status: &Status, missing: &[u64]) -> String {
     ))
 }
 
-fn is_verified(status: &Status) -> bool {
-    matches!(status.verdict, Verdict::Verified(_))
+fn has_total(status: &Status) -> bool {
+    status.verdict.clone().total().is_ok()
 }
 
 /// How many shards are in each state.
@@ -188,7 +190,7 @@ fn json<'a>(survey: &Survey, status: &'a Status, missing: &'a [u64]) -> Json<'a>
         n: survey.board().size(),
         is_by_column: survey.job().is_by_column(),
         engine: survey.job().engine().to_string(),
-        complete: is_verified(status),
+        complete: has_total(status),
         verdict: (&status.verdict).into(),
         fraction: status.fraction,
         pieces: status.pieces,
@@ -212,7 +214,7 @@ fn json<'a>(survey: &Survey, status: &'a Status, missing: &'a [u64]) -> Json<'a>
 
 fn summary(survey: &Survey, status: &Status, missing: &[u64]) -> String {
     let left = match (status.cpu_seconds_left, status.seconds_left) {
-        _ if is_verified(status) => "none; `queens merge` prints the result".into(),
+        _ if has_total(status) => "none; `queens merge` prints the result".into(),
         _ if missing.is_empty() => "none, but the work fails verification".into(),
         (Some(cpu), Some(wall)) => {
             format!("about {} of CPU time: {} at the present rate", show_time(cpu), show_time(wall))
@@ -234,6 +236,7 @@ fn summary(survey: &Survey, status: &Status, missing: &[u64]) -> String {
             plural(status.pieces, "piece"),
             plural(status.files, "file")
         ),
+        format!("verdict  {}", verdict_in_words(status)),
         format!("spent    {} of CPU time", show_time(status.cpu_seconds)),
         format!("left     {left}"),
         format!("missing  {missing}"),
@@ -255,6 +258,14 @@ fn summary(survey: &Survey, status: &Status, missing: &[u64]) -> String {
     );
     lines.extend(status.disputes.iter().take(ROWS).map(|dispute| format!("dispute  {dispute}")));
     lines.join("\n")
+}
+
+fn verdict_in_words(status: &Status) -> String {
+    let name: &str = (&status.verdict).into();
+    match status.verdict {
+        Verdict::Complete(_) => format!("{name}, but not verified; {}", advice::HOW_TO_VERIFY),
+        _ => name.into(),
+    }
 }
 
 fn work_table(work: &[Contribution]) -> String {

@@ -17,6 +17,18 @@ pub(super) fn is_rule(row: &Run) -> bool {
     is_plain(&row.cells) && row.cells.first().is_some_and(|&cell| " -_*#~+–—█".contains(cell))
 }
 
+/// Squares of just two numbers are boards, whatever the numbers, so this draws them in 0 and 1.
+pub(super) fn redraw_two_numbers(table: &mut [Run]) {
+    let numbers = || table.iter().flat_map(|row| row.numbers.iter().copied());
+    let (Some(low), Some(high)) = (numbers().min(), numbers().max()) else { return };
+    let is_square = table.iter().all(|row| table.len().is_multiple_of(row.numbers.len()));
+    if is_square && low < high && numbers().all(|number| number == low || number == high) {
+        for row in table {
+            row.cells = row.numbers.iter().map(|&one| if one == low { '0' } else { '1' }).collect();
+        }
+    }
+}
+
 /// Reads rows of one width.
 pub(super) fn read(mut table: &[Run], judge: &mut Judge) -> Parsed<()> {
     while !table.is_empty() {
@@ -51,6 +63,8 @@ pub(super) fn read(mut table: &[Run], judge: &mut Judge) -> Parsed<()> {
             let (height, last) = (rows.len(), rows[rows.len() - 1].place.line);
             let shape = format!("{size} wide and {height} high, as far as line {last}");
             return rows[0].place.malformed(format!("this board is {shape}, but must be square"));
+        } else {
+            judge.passed_over.extend(rows.into_iter().filter(|row| !is_rule(row)).cloned());
         }
     }
     Ok(())

@@ -40,8 +40,11 @@ impl Judge {
 
     /// Refuses what was passed over, if it could be a placement like the last or the `next`.
     pub fn account(&mut self, next: usize) -> Parsed<()> {
-        let belong_together =
-            |one: &Run, next: &Run| one.record == next.record || one.name == next.name;
+        let belong_together = |one: &Run, next: &Run| {
+            one.numbers.is_empty() == next.numbers.is_empty()
+                && (one.record == next.record || one.name == next.name)
+        };
+        self.passed_over.sort_by_key(|run| run.numbers.is_empty());
         for runs in std::mem::take(&mut self.passed_over).chunk_by(belong_together) {
             let numbers = Vec::from_iter(runs.iter().flat_map(|run| run.numbers.iter().copied()));
             let could_be_columns = |size: usize| {
@@ -51,9 +54,11 @@ impl Judge {
                         && 2 * HashSet::<&u32>::from_iter(streak).len() > size
                 })
             };
-            let queens =
-                runs.iter().filter(|run| run.cells.iter().any(|&cell| QUEENS.contains(cell)));
-            if queens.count() >= next.max(LEAST)
+            let could_be_row = |run: &&Run| {
+                run.numbers.is_empty() && run.cells.len() >= LEAST
+                    || run.cells.iter().any(|&cell| QUEENS.contains(cell))
+            };
+            if runs.iter().filter(could_be_row).count() >= next.max(LEAST)
                 || could_be_columns(next)
                 || self.size.is_some_and(could_be_columns)
             {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::judge::Judge;
 use super::runs::{Form, Run};
-use super::{Cause, LEAST, Parsed, Place, Placement, Rival, Syntax};
+use super::{Cause, LEAST, Naming, Parsed, Place, Placement, Rival, Syntax};
 use crate::Square;
 
 const INDEXED: Rival = Rival("an index and columns", Some(Syntax::Numbered));
@@ -14,7 +14,8 @@ pub(super) fn columns(place: Place, numbers: &[u32]) -> Option<Placement> {
     let (size, base) = (numbers.len(), usize::from(!numbers.contains(&0)));
     let queens = (0..size).map(|row| Square::new(row, numbers[row] as usize - base));
     let fits = queens.clone().all(|queen| queen.column < size);
-    fits.then(|| Placement::new(place, size, queens.collect()))
+    let naming = if base == 0 { Naming::FromZero } else { Naming::FromOne };
+    fits.then(|| Placement { naming, ..Placement::new(place, size, queens.collect()) })
 }
 
 pub(super) fn counts_up(numbers: &[u32]) -> bool {
@@ -72,7 +73,14 @@ pub(super) fn read(
             let range = format!("a list of {size} counts from 1 to {size}, or from 0 to {last}");
             let most = listed.iter().max().filter(|&&most| most < u32::MAX);
             let number = most.map_or("a negative or huge number".into(), u32::to_string);
-            return place.malformed(format!("{number} is outside the board: {range}"));
+            let reason = format!("{number} is outside the board: {range}");
+            return match row.padding {
+                Some((place, item)) => {
+                    place.malformed(format!("item {item} is empty, and without it {reason}"))
+                }
+                None if has_index => place.malformed(reason),
+                None => row.greatest.malformed(reason),
+            };
         }
     }
     Ok(())
@@ -120,8 +128,8 @@ fn rival(table: &[Run], at: usize, next: Option<usize>, judge: &Judge) -> Option
         Rival("a header", Some(if at + 1 < table.len() { Syntax::Numbered } else { Syntax::Board }))
     } else if is_loose && is_solution(&numbers[1..]) {
         INDEXED
-    } else if judge.is_start && numbers.contains(&0) || highest == 1 && numbers.contains(&0) {
-        Rival("a part of a board, with 0 for no queen", None)
+    } else if judge.is_start && numbers.contains(&0) || row.has_two_numbers() {
+        Rival("a part of a board that is drawn in numbers", None)
     } else if is_unusual && 2 * highest <= size && numbers.iter().any(|&one| one != numbers[0]) {
         Rival("pairs", Some(Syntax::Pairs))
     } else if row.is_in_sentence

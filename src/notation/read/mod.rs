@@ -65,11 +65,20 @@ pub struct Placement {
     size: usize,
     queens: Vec<Square>,
     blocked: Vec<Square>,
+    naming: Naming,
+}
+
+/// How a text names its squares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Naming {
+    FromOne,
+    FromZero,
+    Algebraic,
 }
 
 impl Placement {
     fn new(place: Place, size: usize, queens: Vec<Square>) -> Self {
-        Self { place, size, queens, blocked: Vec::new() }
+        Self { place, size, queens, blocked: Vec::new(), naming: Naming::FromOne }
     }
 
     /// The line on which it starts, from 1.
@@ -90,6 +99,22 @@ impl Placement {
     /// Why it is no solution, if it is none.
     pub fn fault(&self) -> Option<Fault> {
         Fault::find(self.size, self.queens.iter().copied())
+    }
+
+    /// The [`fault`](Self::fault) as a sentence that names the squares as the text did.
+    pub fn fault_in_words(&self) -> Option<String> {
+        let fault = self.fault()?;
+        Some(match self.naming {
+            Naming::FromOne => fault.to_string(),
+            _ if matches!(fault, Fault::TooFew { .. }) => fault.to_string(),
+            Naming::FromZero => {
+                fault.in_words(|Square { row, column }| format!("{row}:{column}"))
+                    + ", counting from 0"
+            }
+            Naming::Algebraic => fault.in_words(|Square { row, column }| {
+                format!("{}{}", char::from(b'a' + column as u8), self.size - row)
+            }),
+        })
     }
 
     fn is_valid(&self) -> bool {

@@ -30,7 +30,7 @@ pub fn read_board(
 ) -> Result<(Board, Option<Skipped>), ParseError> {
     let judge = Judge { syntax, is_start: true, given_size: size, ..Judge::default() };
     let mut placements = Placements::new(source, judge);
-    let Placement { place, size: found, queens, blocked } = only(&mut placements)?;
+    let Placement { place, size: found, queens, blocked, .. } = only(&mut placements)?;
     if let Some(size) = size.filter(|&size| size != found) {
         return place.malformed(format!("this board is {found}×{found}, but n is {size}"));
     }
@@ -54,7 +54,7 @@ impl FromStr for Solution {
         }
         let one = only(&mut read_placements(text.as_bytes(), None))?;
         let columns = Vec::from_iter(one.queens.iter().map(|queen| queen.column as u32));
-        one.fault().map_or(Ok(Self::found(&columns)), |fault| one.place.malformed(fault))
+        one.fault_in_words().map_or(Ok(Self::found(&columns)), |fault| one.place.malformed(fault))
     }
 }
 

@@ -23,6 +23,8 @@ struct State {
     /// The lines since a bracket opened, which are read as one, and the number of the first.
     wrapped: Option<(String, usize)>,
     skipped: Option<Skipped>,
+    /// Whether some bytes were not UTF-8.
+    has_strays: bool,
     runs: Runs,
     tables: Tables,
     /// Whether the text is too long to be a board of under four rows.
@@ -56,6 +58,7 @@ impl<R: Read> Placements<R> {
         let mut text = String::new();
         for chunk in bytes.utf8_chunks() {
             text.push_str(chunk.valid());
+            self.state.has_strays |= !chunk.invalid().is_empty();
             text.extend(chunk.invalid().iter().map(|&byte| char::from(byte)));
         }
         let mut lines = text.lines().flat_map(|line| line.split('\r'));
@@ -68,7 +71,13 @@ impl<R: Read> Iterator for Placements<R> {
 
     fn next(&mut self) -> Option<Self::Item> {
         while self.state.tables.judge.found.is_empty() && self.outcome.is_none() {
-            self.outcome = self.advance().transpose();
+            self.outcome = self.advance().or_else(|error| match error.cause() {
+                Cause::Unaccounted | Cause::Malformed(_) if self.state.has_strays => {
+                    let place = Place { line: error.line(), column: error.column() };
+                    place.malformed(format!("this text is not UTF-8, so its symbols may be misread; save it as UTF-8. As it stands, {}", error.cause()))
+                }
+                _ => Err(error),
+            }).transpose();
         }
         let found = self.state.tables.judge.found.pop_front();
         found.map(Ok).or_else(|| self.outcome.replace(Ok(()))?.err().map(Err))

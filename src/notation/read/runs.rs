@@ -13,6 +13,9 @@ use crate::Solution;
 /// What parts fields, the loosest first.
 const DELIMITERS: [char; 5] = ['|', ';', ',', '&', '\t'];
 
+/// What programs write for a missing value. By now, a dot stands for None, null and NaN.
+const MISSING: [&str; 4] = [".", "NA", "N/A", "#N/A"];
+
 /// How a run is written.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) enum Form {
@@ -34,6 +37,10 @@ pub(super) struct Run {
     pub numbers: Vec<u32>,
     pub cells: Vec<char>,
     pub place: Place,
+    /// For a message, if it is no placement: where its greatest number stands, and the place and number
+    /// of its first empty field.
+    pub greatest: Place,
+    pub padding: Option<(Place, usize)>,
     pub form: Form,
     /// The last word before it on its line, and whether that is all that comes between.
     pub name: EcoString,
@@ -49,6 +56,12 @@ impl Run {
     pub fn width(&self) -> usize {
         self.numbers.len().max(self.cells.len())
     }
+
+    /// Whether it repeats just two numbers, as a row of a board may.
+    pub fn has_two_numbers(&self) -> bool {
+        let mut others = self.numbers.iter().filter(|&number| *number != self.numbers[0]);
+        others.next().is_some_and(|second| others.all(|number| number == second))
+    }
 }
 
 #[derive(Default)]
@@ -58,6 +71,8 @@ pub(super) struct Runs {
     pub has_remark: bool,
     /// The setting of the next run.
     next: Run,
+    /// The address of the text at its place, from which a field's column follows.
+    origin: usize,
 }
 
 impl Runs {
@@ -73,7 +88,7 @@ impl Runs {
         for (token, span) in Token::lexer(text).spanned() {
             let (token, word) = (token.unwrap_or(Token::Word), &text[span.clone()]);
             if token == Token::Number && whole_number(word).is_some()
-                || token == Token::Text && are_symbols(word)
+                || token == Token::Text && (are_symbols(word) || MISSING.contains(&word))
             {
                 continue;
             }
@@ -105,6 +120,7 @@ impl Runs {
     fn skip_spaces<'a>(&mut self, data: &'a str) -> &'a str {
         let rest = data.trim_start_matches(' ');
         self.next.place.column += data.len() - rest.len();
+        self.origin = rest.as_ptr().addr();
         rest
     }
 
@@ -183,7 +199,7 @@ impl Runs {
             _ => Vec::new(),
         };
         if parts.len() < 2 {
-            return self.add_fields(&fields);
+            return self.add_fields(&fields, !is_aligned);
         }
         let has_gutters = data.contains("  ") && delimiter.is_none_or(|one| one == '\t');
         parts.into_iter().try_for_each(|part| {
@@ -192,7 +208,15 @@ impl Runs {
         })
     }
 
-    fn add_fields(&mut self, fields: &[&str]) -> Parsed<()> {
+    fn add_fields(&mut self, fields: &[&str], is_delimited: bool) -> Parsed<()> {
+        let (Place { line, column }, origin) = (self.next.place, self.origin);
+        let place_of = |field: &str| Place {
+            line,
+            column: column + field.as_ptr().addr().saturating_sub(origin),
+        };
+        let gap = fields.iter().zip(1..).find(|(field, _)| field.is_empty());
+        self.next.padding = gap.map(|(field, item)| (place_of(field), item));
+        self.next.greatest = self.next.place;
         // Empty fields at the ends are padding, unless they may be empty squares.
         let filled = Vec::from_iter(fields.iter().copied().filter(|field| !field.is_empty()));
         let start = fields.iter().take_while(|field| field.is_empty()).count();
@@ -207,6 +231,9 @@ impl Runs {
             return Ok(());
         }
         let values = Vec::from_iter(fields.iter().map(|field| whole_number(field)));
+        if let Some((field, _)) = fields.iter().zip(&values).max_by_key(|(_, value)| **value) {
+            self.next.greatest = place_of(field);
+        }
         // A wide cell, like "_Q_", is its queen or else its first symbol. A label is its last digit.
         let cell = |(field, value): (&&str, &Option<u32>)| match value {
             Some(value) => char::from(b'0' + (value % 10) as u8),
@@ -230,8 +257,14 @@ impl Runs {
                 values.iter().flatten().filter(|_| count == values.len() || values.len() == 2);
             let numbers = numbers.copied().collect();
             self.push(self.next.form.clone(), numbers, cells);
-        } else if self.next.form == Form::Bracketed && values.len() >= LEAST {
-            return self.next.place.malformed("this list holds something that is no column number");
+        } else if let Some(at) = values.iter().position(Option::is_none)
+            && values.len() >= LEAST
+            && (self.next.form == Form::Bracketed || is_delimited && lacks_an_item(fields, &values))
+        {
+            return place_of(fields[at]).malformed(format!(
+                "item {} of this list is empty, or is no column number",
+                at + 1
+            ));
         } else {
             for numbers in values.split(Option::is_none) {
                 self.push(Form::Bare, numbers.iter().flatten().copied().collect(), Vec::new());
@@ -254,6 +287,13 @@ impl Runs {
             self.next.follows_break = false;
         }
     }
+}
+
+/// Whether fields are one list with a hole in it, and not lists that stand side by side.
+fn lacks_an_item(fields: &[&str], values: &[Option<u32>]) -> bool {
+    let greatest = values.iter().flatten().max().map_or(0, |&most| most as usize);
+    let is_too_short = values.split(Option::is_none).all(|part| part.len() < greatest);
+    greatest <= fields.len() && (is_too_short || fields.iter().any(|field| MISSING.contains(field)))
 }
 
 /// Whether a word may be a whole row or list, like ".Q..", "0100" or "2413".

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::judge::Judge;
 use super::runs::{Form, Run};
-use super::{Cause, LEAST, Parsed, Placement, Rival, Syntax};
+use super::{Cause, LEAST, Naming, Parsed, Placement, Rival, Syntax};
 use crate::Square;
 
 fn numbers(squares: &[Run]) -> impl Iterator<Item = usize> {
@@ -87,5 +87,13 @@ fn placement(squares: &[Run], judge: &mut Judge) -> Parsed<()> {
     };
     let doubt =
         [Rival("a board's queens", Some(Syntax::Pairs)), Rival("other squares or figures", None)];
-    judge.add(Placement::new(*place, size, queens), (!is_sure).then_some(doubt))
+    let naming = match (form, base) {
+        (Form::Algebraic, _) => Naming::Algebraic,
+        (_, 0) => Naming::FromZero,
+        _ => Naming::FromOne,
+    };
+    judge.add(
+        Placement { naming, ..Placement::new(*place, size, queens) },
+        (!is_sure).then_some(doubt),
+    )
 }

@@ -17,6 +17,8 @@ pub(super) struct Tables {
     has_index: bool,
     /// The width of the last header. Rows that are no wider have no index.
     header_width: Option<usize>,
+    /// The lines of dashes since the last row.
+    rulings: usize,
     squares: Vec<Run>,
     /// The numbers that stand alone in the present record, which may be pairs.
     lone: Vec<Run>,
@@ -84,7 +86,17 @@ impl Tables {
     }
 
     fn add_row(&mut self, mut row: Run) -> Parsed<()> {
-        row.follows_break |= self.rows.last().is_some_and(|last| last.record + 1 < row.record);
+        if let Some(last) = self.rows.last() {
+            if self.is_drawn(last)
+                && drawing::is_rule(&row)
+                && row.width() != last.width()
+                && !drawing::is_rule(last)
+            {
+                self.rulings += 1;
+                return Ok(());
+            }
+            row.follows_break |= last.record + 1 + take(&mut self.rulings) < row.record;
+        }
         // A number beside a row labels it, and those on either side of it are no one list.
         self.lone.clear();
         if let Some(last) =
@@ -114,7 +126,22 @@ impl Tables {
         let headings =
             self.rows.iter().rev().take_while(|last| self.is_heading(last, &row)).count();
         let header = self.rows.drain(self.rows.len() - headings..).next();
-        let shape = |run: &Run| (self.is_drawn(run), run.width());
+        // The "1000" of a sentence is no row of the board that follows it.
+        let is_apart =
+            |last: &Run| row.follows_break || last.numbers.is_empty() != row.numbers.is_empty();
+        let is_apart = self.rows.last().is_some_and(is_apart);
+        let shape = |run: &Run| {
+            let is_figure = is_apart
+                && run.is_in_sentence
+                && run.form == Form::Spelled
+                && !run.numbers.is_empty();
+            (
+                self.is_drawn(run),
+                run.width(),
+                is_figure,
+                row.follows_break && !self.is_drawn(run) && run.has_two_numbers(),
+            )
+        };
         let is_full = self.rows.len() * row.width() > BATCH && self.rows.len() > 1;
         let last = self.rows.last();
         let goes_on = last.is_some_and(|last| {
@@ -147,7 +174,10 @@ impl Tables {
     }
 
     fn end_table(&mut self, next: Option<usize>) -> Parsed<()> {
-        let rows = take(&mut self.rows);
+        let mut rows = take(&mut self.rows);
+        if !self.judge.is_start {
+            drawing::redraw_two_numbers(&mut rows);
+        }
         // A line or two of zeros and ones are no board.
         let is_short = rows.len() < 3 && rows.iter().all(|row| !row.numbers.is_empty());
         if !is_short && self.is_drawn(&rows[0]) {

@@ -135,6 +135,23 @@ impl Numbering for TermPlan {
         if self.size.is_multiple_of(2) { 4 } else { 1 }
     }
 
+    /// A subtotal counts solutions together with all their rotations and reflections. Those come in
+    /// eights, or in twos and fours if a half turn leaves them unchanged. `docs/verifying.md` proves it.
+    #[cfg(feature = "checkpoint")]
+    fn divisor(&self, mut units: Range<u64>) -> u128 {
+        let may_be_symmetric = |unit: u64| {
+            let sheet = self.sheet_of(unit);
+            let (class, (row, column)) = (&self.classes[sheet.class], sheet.place_of(unit));
+            let [a, c] = [sheet.a, sheet.cs[column]].map(|rank| class.first.necklaces[rank]);
+            let b = class.second.necklaces[sheet.bs[row]];
+            match self.size.is_multiple_of(2) {
+                true => b == a.reversed(),
+                false => [a, b, c].iter().all(|necklace| necklace.is_palindrome()),
+            }
+        };
+        self.denominator() * if units.any(may_be_symmetric) { 2 } else { 8 }
+    }
+
     /// Each class is cut into hands of equally many terms, so its cost need not be known. More
     /// hands even out what the number of terms misses; longer ones make larger tiles.
     fn shard_of(&self, _piece: u64, first_unit: u64, shards: u64) -> u64 {

@@ -96,9 +96,20 @@ pub fn run(args: &Args, words: Vec<String>) -> Outcome {
     report.label = args.label.clone();
     let report = args.view.publishable(report);
     // Warnings go first, so that the score is the last line on a terminal.
-    views::warnings(&report, old.as_ref()).iter().for_each(|warning| args.voice.warn(warning));
+    if let Some(old) = &old {
+        let own =
+            views::warnings(old).into_iter().map(|warning| format!("in the old result: {warning}"));
+        bench::caveats(&report, old)
+            .into_iter()
+            .chain(own)
+            .for_each(|warning| args.voice.warn(values::printable(&warning)));
+    }
+    views::warnings(&report).iter().for_each(|warning| args.voice.warn(warning));
     // The rates are printed first, so that a plot that cannot be saved does not cost them.
     let printed = args.print(&report, old.as_ref());
+    if args.view.json || args.view.csv {
+        args.voice.note(views::headline(&report, old.as_ref()));
+    }
     if let Some(mut plot) = plot.filter(|_| !report.results.is_empty()) {
         plot.put(bench::speedup_plot(&report).as_bytes())?;
         plot.finish()?;

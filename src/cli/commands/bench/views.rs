@@ -1,6 +1,6 @@
 //! A benchmark's result as people and spreadsheets read it.
 
-use crate::bench::{self, Ratio, Report};
+use crate::bench::{Ratio, Report};
 use crate::cli::table::Table;
 use crate::cli::values::{plural, show_rate};
 
@@ -95,9 +95,10 @@ pub fn spreadsheet(report: &Report, old: Option<&Report>) -> Table {
     table
 }
 
-pub fn warnings(report: &Report, old: Option<&Report>) -> Vec<String> {
+/// Why a result may mislead. They follow from what is saved, so they can be given again with it.
+pub fn warnings(report: &Report) -> Vec<String> {
     let (results, cores) = (&report.results, report.machine.usable_cores);
-    let mut warnings = old.map_or(Vec::new(), |old| bench::caveats(report, old));
+    let mut warnings = Vec::new();
     if let Some(extension) = &report.machine.built_for {
         warnings.push(format!(
             "this build uses {extension} throughout, so its scores are not an ordinary build's; \

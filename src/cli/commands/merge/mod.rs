@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 use queens::Counter;
-use queens::checkpoint::{Hosts, Rechecked, Status, Survey, Verdict};
+use queens::checkpoint::{Hosts, Notice, Rechecked, Status, Survey, Verdict};
 use serde::Serialize;
 
 use crate::cli::advice;
@@ -63,6 +63,7 @@ pub struct Args {
 struct Json {
     n: usize,
     solutions: String,
+    verdict: &'static str,
     unique: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     by_column: Option<Vec<String>>,
@@ -99,7 +100,7 @@ pub fn run(args: &Args) -> Outcome {
     // A recheck is as useful halfway through a count as at its end.
     let mut recheck = None;
     if args.recheck > 0 && status.pieces_missing < status.pieces {
-        recheck = args.recheck(&mut survey, seed, &counter, &stop)?;
+        recheck = Some(args.recheck(&mut survey, seed, &counter, &stop)?);
         status = survey.status();
     }
     if status.pieces_repeated > 0 && status.disputes.is_empty() {
@@ -127,6 +128,7 @@ pub fn run(args: &Args) -> Outcome {
         print_json(&Json {
             n: job.board().size(),
             solutions: solutions.to_string(),
+            verdict: (&status.verdict).into(),
             unique: args.unique,
             by_column: by_column.as_deref().map(decimals),
             engine: job.engine().to_string(),
@@ -152,26 +154,34 @@ pub fn run(args: &Args) -> Outcome {
     let [pieces, files, time] =
         [plural(pieces, "piece"), plural(files, "file"), show_time(cpu_seconds)];
     args.voice.note(format_args!("{job}: {pieces} in {files}, {time} of CPU time; {standing}"));
+    let is_told = args.unique || args.no_symmetry_check;
+    for caveat in survey.caveats() {
+        if !(is_told && matches!(caveat, Notice::NoSymmetryCheck { .. })) {
+            advice::tell(&caveat, args.voice);
+        }
+    }
+    if args.no_symmetry_check {
+        args.voice.note("the check by the board's symmetry was skipped, as asked");
+    }
     Ok(())
 }
 
 impl Args {
-    /// `None` if it ended in a dispute, which the survey now holds.
     fn recheck(
         &self,
         survey: &mut Survey,
         seed: u64,
         counter: &Counter,
         stop: &Stop,
-    ) -> Outcome<Option<Rechecked>> {
+    ) -> Outcome<Rechecked> {
         stop.also_on_signals()?;
         stop.insist();
         let meter = Meter::start(self.voice, "units");
         let counter = counter.clone().on_progress(meter.observer());
         let outcome = survey.recheck(&counter, self.recheck, seed, meter.listener(self.voice));
         drop(meter);
-        if let Verdict::Disputed(_) = survey.verdict() {
-            return Ok(None);
+        if let (Err(error), Verdict::Disputed(_)) = (&outcome, survey.verdict()) {
+            return Err(advice::failure(error, &survey.status()));
         }
         let sample = stop
             .explain(outcome, &format!("run it again with --seed {seed} to resume the recheck"))?;
@@ -201,7 +211,7 @@ impl Args {
                  one 19 times in 20; fewer may escape it"
             ));
         }
-        Ok(Some(sample))
+        Ok(sample)
     }
 
     /// Tells of the counts by other plans, and returns how many bear the total out.

@@ -72,6 +72,9 @@ fn every_format_reads_back_exactly_however_it_is_saved() {
 fn reads_what_people_type() {
     for text in [
         "2413",
+        "Mean of 1000 tries\nHere it is\n\n.Q..\n...Q\nQ...\n..Q.",
+        ".Q..\n...Q\nQ...\n..Q.\nMean of 1000 tries",
+        "0. 2,0\n1. 0,1\n2. 3,2\n3. 1,3\n\n## Trial 2",
         "２ ４ １ ３",
         "(1, 3, 0, 2)",
         "[\n  2,\n  4,\n  1,\n  3\n]",
@@ -256,7 +259,65 @@ fn refuses_what_is_ambiguous_ragged_or_empty_and_says_where() {
         let error = columns(text).expect_err(text);
         assert_eq!(error.line(), line, "{text}: {error}");
     }
-    assert_eq!(columns("Essai raté: [2, 9, 1, 3]").unwrap_err().column(), 14);
+    assert_eq!(columns("Essai raté: [2, 9, 1, 3]").unwrap_err().column(), 17);
+}
+
+#[test]
+fn an_error_points_at_the_item_that_is_wrong() {
+    for (text, column, reason) in [
+        ("[0, 4, 7, 5, 2, 6, 1, -1]", 23, "a negative"),
+        ("2,4,6,1,3,", 11, "item 6 is empty"),
+        ("2,4,6,,3,5", 7, "item 4 of this list is empty"),
+        ("1;5;NA;6;3;7;2;4", 5, "item 3 "),
+        ("2,4,6,1,3,5\n5,3,1,4,2,NA", 11, "item 6 "),
+        ("2,4,6,1,3,5\n5,3,1,4,2,NaN", 11, "item 6 "),
+    ] {
+        let error = columns(text).unwrap_err();
+        assert!(error.column() == column && error.to_string().contains(reason), "{text}: {error}");
+    }
+    let framed =
+        b"\xda\xc4\xc4\xbf\n\xb3   \xb3   \xb3 Q \xb3   \xb3\n\xb3 Q \xb3   \xb3   \xb3   \xb3\n";
+    let error = read_placements(&framed[..], None).next().unwrap().unwrap_err();
+    assert!(error.to_string().contains("not UTF-8"), "{error}");
+}
+
+#[test]
+fn a_fault_names_squares_as_the_text_did() {
+    for (text, squares) in [
+        ("1 3 4 2", "2:3 and 3:4 share a diagonal"),
+        ("0 2 3 1", "1:2 and 2:3 share a diagonal, counting from 0"),
+        ("(0,0) (1,1) (2,3) (3,2)", "0:0 and 1:1 share a diagonal, counting from 0"),
+        ("a1 b2 c4 d3", "c4 and d3 share a diagonal"),
+    ] {
+        let said = read_all(text).unwrap()[0].fault_in_words().unwrap();
+        assert_eq!(said, format!("the queens at {squares}"));
+    }
+}
+
+#[test]
+fn a_board_is_read_in_any_two_symbols_and_between_lines_of_dashes() {
+    for [queen, empty] in [["Q", " "], ["1", " "], ["Q", "."], ["4", "2"], ["2", "4"], ["8", "0"]] {
+        for (bar, ruling) in [("|", "-----------------\n"), (" ", "-------\n"), (" ", "")] {
+            for (placement, is_valid) in [([1, 3, 0, 2], true), ([0, 1, 3, 2], false)] {
+                if bar == " " && empty == " " || !ruling.is_empty() && empty > "." {
+                    continue;
+                }
+                let row = |at| {
+                    let cells = [0, 1, 2, 3].map(|column| if column == at { queen } else { empty });
+                    format!("{bar}{}{bar}\n{ruling}", cells.join(bar))
+                };
+                let text = format!("3 1 4 2\n\n{ruling}{}", placement.map(row).concat());
+                let verdicts =
+                    read_all(&text).map(|all| Vec::from_iter(all.iter().map(Placement::is_valid)));
+                assert_eq!(verdicts, Ok(vec![true, is_valid]), "{text}");
+            }
+        }
+    }
+    // Rows that nothing can join into a board are still accounted for.
+    assert!(
+        read_all("2 4 1 3\n|1| | | |\n=====x=\n| |1| | |\n=====x=\n| | | |1|\n=====x=\n| | |1| |")
+            .is_err()
+    );
 }
 
 #[test]
