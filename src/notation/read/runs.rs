@@ -57,6 +57,10 @@ impl Run {
         self.numbers.len().max(self.cells.len())
     }
 
+    pub fn has_the_two_numbers_of(&self, other: &Self) -> bool {
+        self.width() == other.width() && self.has_two_numbers() && other.has_two_numbers() && other.numbers.iter().all(|one| self.numbers.contains(one))
+    }
+
     /// Whether it repeats just two numbers, as a row of a board may.
     pub fn has_two_numbers(&self) -> bool {
         let mut others = self.numbers.iter().filter(|&number| *number != self.numbers[0]);
