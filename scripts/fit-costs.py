@@ -3,7 +3,7 @@
 
     cargo bench --bench classes -- steady 19 28 avx512 | scripts/fit-costs.py avx512
 
-It rewrites that kernel's column of src/checkerboard/colour/prices.rs. The prices choose the
+It rewrites that kernel's column of src/checkerboard/tuning/prices.rs. The prices choose the
 tactics that the benchmark times, so run it again until they settle.
 """
 
@@ -14,7 +14,7 @@ import statistics
 import sys
 from pathlib import Path
 
-PRICES = Path(__file__).parent.parent / "src/checkerboard/colour/prices.rs"
+PRICES = Path(__file__).parent.parent / "src/checkerboard/tuning/prices.rs"
 PRICE = re.compile(r"Step::(\w+) => \[([\d.]+), ([\d.]+)\]")
 KERNELS = ["avx512", "avx2"]
 

@@ -6,7 +6,7 @@ use super::report::{deviation, error_of_median};
 use super::{Measurement, Workload};
 
 /// Raised with any workload's version, or any change to this file's figures.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 /// What a thread scores at the reference rates.
 const REFERENCE_SCORE: f64 = 1000.0;
 
@@ -17,6 +17,7 @@ fn reference_rate(workload: Workload) -> f64 {
         Workload::Vector => 60e6,
         Workload::Checkerboard => 750e6,
         Workload::Shared => 150e9,
+        Workload::Count(_) => unreachable!("it is no part of the score"),
     }
 }
 
@@ -78,7 +79,7 @@ impl Score {
 fn on_threads(results: &[Measurement], threads: usize) -> Option<(f64, Option<f64>)> {
     let measurement_of = |workload: Workload| {
         let one =
-            results.iter().find(|one| one.workload == workload.name() && one.threads == threads);
+            results.iter().find(|one| one.workload == *workload.name() && one.threads == threads);
         Some((one?, reference_rate(workload)))
     };
     let measured: Vec<_> = Workload::ALL.into_iter().map(measurement_of).collect::<Option<_>>()?;

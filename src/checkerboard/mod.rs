@@ -15,6 +15,8 @@ mod kernel;
 
 mod colour;
 
+mod tuning;
+
 mod keys;
 mod terms;
 
@@ -24,6 +26,3 @@ mod naive;
 pub(crate) use keys::KeyDriver;
 pub use terms::PhaseTime;
 pub(crate) use terms::TermDriver;
-
-/// The program itself, and what the allocator holds on to.
-const BASE_BYTES: u64 = 10 << 20;

@@ -162,7 +162,7 @@ impl LongCount {
         }
         if !file.exists() {
             // Leave no file behind for a count that cannot start.
-            driver.memory_to_use(&counter.setup(Method::Fastest)?, rayon::current_num_threads())?;
+            driver.memory_to_use(&counter.setup(Method::Fastest)?)?;
             if self.is_in_folder() {
                 std::fs::create_dir_all(&self.path)
                     .map_err(|error| Problem::from(error).at(&self.path))?;

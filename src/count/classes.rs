@@ -43,8 +43,8 @@ impl Counter {
         let Some((_, units, keys)) = driver.classes().find(|&(queens, ..)| queens == black) else {
             return Ok(None);
         };
-        let setup = self.setup(Method::Fastest)?;
-        let guesses = self.in_pool(|| sample(&driver, units.clone(), &setup, time, self))?;
+        let setup = self.setup_to_estimate()?;
+        let guesses = self.on_real_cores(|| sample(&driver, units.clone(), &setup, time, self))?;
         let core_seconds = guesses.iter().sum::<f64>() / guesses.len() as f64;
         Ok(Some(ClassTime { black, keys, core_seconds, modelled_seconds: driver.cost(units) }))
     }

@@ -110,7 +110,7 @@ impl Counter {
     }
 
     /// Limits the bytes that the checkerboard engine, or collected solutions, may take. By
-    /// default: [`machine::memory_budget`], of which a count takes at most about 4 GB and a little
+    /// default: [`machine::memory_budget`], of which a count takes at most 3.9 GB and 112 MiB
     /// for each thread. No budget goes beyond what a `ulimit` leaves.
     pub fn memory(self, bytes: u64) -> Self {
         Self { memory: Some(bytes), ..self }
@@ -150,7 +150,7 @@ impl Counter {
     /// It answers at once; an [`estimate`](Self::estimate) measures.
     pub fn guess_time(&self, board: &Board) -> Result<Duration, Error> {
         let (driver, threads) = (self.job(board)?.driver(), self.thread_count());
-        driver.memory_to_use(&self.setup(Method::Fastest)?, threads)?;
+        driver.memory_to_use(&self.setup(Method::Fastest)?)?;
         Ok(Duration::try_from_secs_f64(driver.whole_cost() / threads as f64)
             .unwrap_or(Duration::MAX))
     }
@@ -267,6 +267,7 @@ impl Counter {
             memory,
             is_frugal: self.memory.is_none(),
             method,
+            workers: self.thread_count(),
         })
     }
 

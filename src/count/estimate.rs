@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use super::sampling::{LEAST_SAMPLES, sample};
+use super::sampling::{LEAST_SAMPLES, sample, samples_at_once};
 use super::{Counter, Job};
 use crate::plan::{Pieces, Shard};
-use crate::run::{self, CpuClock, Crew, Driver, Method, timed};
+use crate::run::{self, CpuClock, Crew, Driver, Method, Setup, timed};
 use crate::{Approximation, Board, Count, Error, Progress, Stopwatch, machine};
 
 /// A count expected to take less than this many core-seconds is simply run.
@@ -29,6 +29,9 @@ pub struct Estimate {
     pub samples: usize,
     /// The memory budget that the time assumes, in bytes. The count takes no more.
     pub memory: u64,
+    /// The smaller budget whose tactics were timed instead, if this machine could not hold a sample's
+    /// tree. More memory is no slower, so the time is then on the high side.
+    pub sampled_memory: Option<u64>,
     /// The least budget that these threads can count in. On a large board that is much slower.
     pub least_memory: u64,
     /// What each further thread adds to that.
@@ -47,7 +50,8 @@ impl Counter {
     /// Times random samples of a count for about `time`. On the largest boards, the least sample can
     /// take longer: see [`least_estimate_time`](Self::least_estimate_time).
     ///
-    /// Given more threads than there are cores, it samples on those cores, and projects.
+    /// Given more threads than there are cores, it times the tactics that a machine with so many would
+    /// use, on the cores that are here.
     ///
     /// ```
     /// # use std::time::Duration;
@@ -60,8 +64,9 @@ impl Counter {
     pub fn estimate(&self, board: &Board, time: Duration) -> Result<Estimate, Error> {
         let start = Stopwatch::start();
         let (job, threads) = (self.job(board)?, self.thread_count());
-        let (driver, setup) = (job.driver(), self.setup(Method::Fastest)?);
-        let memory = driver.memory_to_use(&setup, threads)?;
+        let (driver, setup) = (job.driver(), self.setup_to_estimate()?);
+        let memory = driver.memory_to_use(&setup)?;
+        let affordable = affordable(&*driver, setup)?;
         let solutions = board.is_empty().then(|| Approximation::new(board.size())).transpose()?;
         let units = driver.numbering().units();
         let whole = driver.whole_cost();
@@ -69,6 +74,7 @@ impl Counter {
             if whole < QUICK {
                 let clock = CpuClock::new();
                 let crew = Crew::new(&self.cancel).timed_by(Some(&clock));
+                let setup = Setup { workers: crew.size(), ..setup };
                 run::run(&*driver, &(0..units).into(), &setup, crew, &|_| {}, &drop)?;
                 return Ok(vec![clock.seconds().max(f64::MIN_POSITIVE)]);
             }
@@ -76,7 +82,7 @@ impl Counter {
             sample(
                 &*driver,
                 0..units,
-                &setup,
+                &affordable,
                 time.saturating_sub(start.elapsed()).min(enough),
                 self,
             )
@@ -88,6 +94,7 @@ impl Counter {
             error: error(&guesses),
             samples: if whole < QUICK { 0 } else { guesses.len() },
             memory: if driver.keeps_to_budget() { memory } else { least_memory },
+            sampled_memory: (affordable.memory < setup.memory).then_some(affordable.memory),
             least_memory,
             memory_per_thread: driver.memory_needed(threads + 1) - least_memory,
             setup: self.describe(&job, ())?,
@@ -100,16 +107,25 @@ impl Counter {
 
     /// Roughly how long an [`estimate`](Self::estimate) takes at least, however little it is given.
     pub fn least_estimate_time(&self, board: &Board) -> Result<Duration, Error> {
-        let (driver, setup) = (self.job(board)?.driver(), self.setup(Method::Fastest)?);
-        driver.memory_to_use(&setup, self.thread_count())?;
+        let driver = self.job(board)?.driver();
+        let setup = affordable(&*driver, self.setup_to_estimate()?)?;
         self.on_real_cores(|| {
-            let rounds = LEAST_SAMPLES.div_ceil(driver.samples_at_once(&setup)?);
+            let rounds = LEAST_SAMPLES.div_ceil(samples_at_once(&*driver, &setup)?);
             Ok(Duration::from_secs_f64(rounds as f64 * driver.sample_seconds(&setup)?))
         })
     }
 
+    /// More threads than there are cores stand for another machine, whose memory need not be this one's.
+    pub(super) fn setup_to_estimate(&self) -> Result<Setup, Error> {
+        let setup = self.setup(Method::Fastest)?;
+        Ok(match setup.is_frugal && setup.workers > machine::cores() {
+            true => Setup { memory: machine::enough(setup.workers), ..setup },
+            false => setup,
+        })
+    }
+
     /// Threads that take turns on a core would spoil each other's caches.
-    fn on_real_cores<T: Send>(
+    pub(super) fn on_real_cores<T: Send>(
         &self,
         work: impl FnOnce() -> Result<T, Error> + Send,
     ) -> Result<T, Error> {
@@ -139,18 +155,16 @@ impl Estimate {
             ((self.core_seconds * (1.0 + extra) / core_seconds_each).round() as u64)
                 .clamp(1, self.most_shards())
         };
-        self.counter.in_pool(|| {
-            // The extra work calls for more shards, which add a little more.
-            let finer = |shards, _| self.extra_work(shards).map(|extra| shards_for(extra.min(1.0)));
-            let shards = (0..2).try_fold(shards_for(0.0), finer)?;
-            Ok((shards, self.extra_work(shards)?))
-        })
+        // The extra work calls for more shards, which add a little more.
+        let finer = |shards, _| self.extra_work(shards).map(|extra| shards_for(extra.min(1.0)));
+        let shards = (0..2).try_fold(shards_for(0.0), finer)?;
+        Ok((shards, self.extra_work(shards)?))
     }
 
     /// A cut costs twice over. Each shard starts up for itself, which is timed here; and it has
     /// smaller tiles, which the model of costs prices.
     fn extra_work(&self, shards: u64) -> Result<f64, Error> {
-        let setup = self.counter.setup(Method::Fastest)?;
+        let setup = self.counter.setup_to_estimate()?;
         let shard = |driver: &dyn Driver, index| {
             Shard::new(index, shards)
                 .map(|shard| self.pieces.units_of_shard(driver.numbering(), shard))
@@ -172,6 +186,18 @@ impl Estimate {
         let together = share * driver.cost_alone(&(0..self.pieces.units).into(), &setup)?;
         Ok((alone / together - 1.0).max(0.0) + starting / self.core_seconds)
     }
+}
+
+/// Lowers the budget until this machine can hold one sample.
+fn affordable(driver: &dyn Driver, mut setup: Setup) -> Result<Setup, Error> {
+    let least = driver.memory_needed(setup.workers);
+    while let memory = driver.memory_to_use(&setup)?
+        && memory > least
+        && driver.sample_bytes(&setup)? > machine::memory_budget()
+    {
+        setup.memory = least + (memory - least) * 3 / 4;
+    }
+    Ok(setup)
 }
 
 fn mean(guesses: &[f64]) -> f64 {

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::ops::ControlFlow;
+use std::sync::Mutex;
 
 use super::Counter;
 use crate::board::is_least_of_class;
@@ -127,22 +128,24 @@ impl Listing {
         if limit == 0 {
             return Ok(Listed { solutions: 0, is_all: false });
         }
-        let sift_and_prepare = |mut batch: SolutionBatch| {
+        let sift_and_prepare = |batch: &mut SolutionBatch| {
             if self.is_unique {
                 batch.retain(is_least_of_class);
             }
-            (prepare(&batch), batch)
+            // A batch takes more memory than most of what is made of it. Only a limit needs it again.
+            (prepare(batch), batch.len(), self.limit.map(|_| std::mem::take(batch)))
         };
         let (mut solutions, mut subtrees) = (0, 0);
-        let take = |(mut prepared, mut batch): (T, SolutionBatch), progress: Progress| {
-            if batch.len() as u64 > limit - solutions {
+        let take = |(mut prepared, mut len, batch): (T, usize, Option<SolutionBatch>),
+                    progress: Progress| {
+            if let Some(mut batch) = batch.filter(|_| len as u64 > limit - solutions) {
                 batch.truncate((limit - solutions) as usize);
-                prepared = prepare(&batch);
+                (prepared, len) = (prepare(&batch), batch.len());
             }
-            (solutions, subtrees) = (solutions + batch.len() as u64, progress.total);
+            (solutions, subtrees) = (solutions + len as u64, progress.total);
             let fraction = progress.fraction.max(solutions as f64 / limit as f64);
             counter.tell(Progress { fraction, ..progress });
-            match if batch.is_empty() { Ok(ControlFlow::Continue(())) } else { accept(prepared) } {
+            match if len == 0 { Ok(ControlFlow::Continue(())) } else { accept(prepared) } {
                 Ok(ControlFlow::Continue(())) if solutions < limit => ControlFlow::Continue(()),
                 ending => ControlFlow::Break(ending),
             }
@@ -164,11 +167,23 @@ impl Listing {
         } else if writer.format() == Format::Svg {
             return self.draw(writer, out);
         }
+        // The texts are used again and again, since workers that free each other's memory soon wait for
+        // each other in the allocator.
+        let written = Mutex::new(Vec::new());
+        let lock = || written.lock().expect("a worker panicked");
         let render = |batch: &SolutionBatch| {
-            let mut text = Vec::new();
-            for columns in batch.iter() {
+            let mut text: Vec<u8> = lock().pop().unwrap_or_default();
+            text.clear();
+            for (index, columns) in batch.iter().enumerate() {
                 text.extend(writer.separator());
                 writer.append(&mut text, columns);
+                // Solutions are about equally long. Growing a text makes other workers wait for the
+                // system, so it gets room for later batches too, which costs nothing until it is used.
+                if index == 0 && text.capacity() < batch.len() * text.len() {
+                    let first = std::mem::take(&mut text);
+                    text.reserve_exact(4 * batch.len() * first.len());
+                    text.extend(first);
+                }
             }
             text
         };
@@ -176,7 +191,9 @@ impl Listing {
         // The first solution has nothing to be separated from.
         let mut unwanted = writer.separator().len();
         let listed = self.in_order(render, |text| {
-            Ok(ControlFlow::Continue(out.write_all(&text[std::mem::take(&mut unwanted)..])?))
+            out.write_all(&text[std::mem::take(&mut unwanted)..])?;
+            lock().push(text);
+            Ok(ControlFlow::Continue(()))
         })?;
         out.write_all(writer.footer(listed.solutions == 0))?;
         Ok(listed)

@@ -10,7 +10,7 @@ use oorandom::Rand64;
 use rayon::prelude::*;
 
 use crate::run::{Driver, Setup};
-use crate::{Counter, Error, Progress, Stopwatch};
+use crate::{Counter, Error, Progress, Stopwatch, machine};
 
 /// Fewer samples say nothing of their own error.
 pub(super) const LEAST_SAMPLES: usize = 2;
@@ -30,6 +30,7 @@ pub(super) fn sample(
     let guesses = Mutex::new(Vec::new());
     let lock = || guesses.lock().expect("a worker panicked");
     let over = counter.cancel.child();
+    let at_once = samples_at_once(driver, setup)?;
     let keep_sampling = |_| loop {
         let sample = next.fetch_add(1, Ordering::Relaxed);
         // Steps of the golden ratio cover the work evenly, however soon they stop.
@@ -41,7 +42,7 @@ pub(super) fn sample(
     };
     // This needs `par_bridge`. With `par_iter`, a waiting worker could steal a second endless loop
     // and never return to its first.
-    let samplers = (0..driver.samples_at_once(setup)?).par_bridge();
+    let samplers = (0..at_once).par_bridge();
     let (sampling, ended) = mpsc::channel::<()>();
     let outcome: Result<(), Error> = std::thread::scope(|scope| {
         let (over, start) = (&over, &start);
@@ -62,6 +63,13 @@ pub(super) fn sample(
         Ok(()) | Err(Error::Cancelled) => Ok(std::mem::take(&mut lock())),
         Err(error) => Err(error),
     }
+}
+
+/// How many samples the current pool has the workers and the memory for.
+pub(super) fn samples_at_once(driver: &dyn Driver, setup: &Setup) -> Result<usize, Error> {
+    let memory = driver.memory_to_use(setup)?.min(machine::memory_budget());
+    Ok(((memory / driver.sample_bytes(setup)?.max(1)) as usize)
+        .clamp(1, rayon::current_num_threads()))
 }
 
 /// The unit in which the running total of costs passes `cost`.

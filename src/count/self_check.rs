@@ -6,10 +6,13 @@ use crate::checkerboard::TermDriver;
 use crate::plan::Plan;
 use crate::run::{self, Crew, Method, Setup};
 use crate::simd::Vectors;
-use crate::{Board, Cancel, Engine, Error, Square, Symmetry};
+use crate::{Board, Cancel, Engine, Error, Square, Symmetry, published};
 
 /// Beside a count of this many core-seconds, the trial's few milliseconds do not show.
 pub(super) const WORTHWHILE_SECONDS: f64 = 3.0;
+
+/// The size of the trial boards, which the reference counts in a few milliseconds.
+const SIZE: usize = 12;
 
 pub(super) fn run(plan: Plan, vectors: Vectors, cancel: &Cancel) -> Result<(), Error> {
     check(plan, vectors, cancel, reference::count)
@@ -21,47 +24,59 @@ fn check(
     cancel: &Cancel,
     oracle: fn(&[u32]) -> u64,
 ) -> Result<(), Error> {
-    let setup = Setup { vectors, memory: u64::MAX, is_frugal: true, method: Method::Fastest };
-    let mut board = Board::new(12)?;
+    let crew = Crew::new(cancel);
+    let setup = Setup {
+        vectors,
+        memory: u64::MAX,
+        is_frugal: true,
+        method: Method::Fastest,
+        workers: crew.size(),
+    };
     let total = |job: Job| {
         let driver = job.driver();
         let all = (0..driver.numbering().units()).into();
         let sum = run::run(&*driver, &all, &setup, Crew::new(cancel), &|_| {}, &drop)?;
         driver.numbering().total(job.unfold(&sum).total)
     };
-    let mut trials = Vec::new();
-    if plan == Plan::Edges {
-        let job = Job { board: board.clone(), symmetry: Symmetry::Mirror, plan, by_column: true };
-        trials.push((oracle(&board.allowed()), vec![total(job)?]));
-    }
-    // Between them, the totals use all the vector code of the job's engine.
-    let plan = match plan.engine() {
-        Engine::Backtrack => Plan::Subtrees { depth: 1 },
-        _ => {
-            trials.push((
-                oracle(&board.allowed()),
-                TermDriver::new(12).totals_by_tally(&setup, cancel)?,
-            ));
-            Plan::Keys
+    let empty = Board::new(SIZE)?;
+    let blocked = empty.clone().given([], [Square::new(1, 4), Square::new(6, 6)])?;
+    let of_empty = || {
+        let row = Job { board: empty.clone(), symmetry: Symmetry::Mirror, plan, by_column: true };
+        let mut totals = Vec::from_iter((plan == Plan::Edges).then(|| total(row)).transpose()?);
+        if plan.engine() == Engine::Checkerboard {
+            totals.extend(TermDriver::new(SIZE).totals_by_tally(&setup, cancel)?);
         }
+        Ok::<_, Error>(totals)
     };
-    board.block(Square::new(1, 4))?.block(Square::new(6, 6))?;
-    let expected = oracle(&board.allowed());
-    trials.push((
-        expected,
-        vec![total(Job { board, symmetry: Symmetry::None, plan, by_column: false })?],
-    ));
-
-    for (expected, totals) in trials {
-        if let Some(found) = totals.into_iter().find(|&total| total != expected.into()) {
-            return Err(Error::Verification(format!(
-                "the {} kernel counts {found} on a trial board where the reference counts \
-                 {expected}; try another kernel or machine",
-                vectors.kernel
-            )));
-        }
+    let of_blocked = || {
+        let plan = if plan.engine() == Engine::Backtrack {
+            Plan::Subtrees { depth: 1 }
+        } else {
+            Plan::Keys
+        };
+        total(Job { board: blocked.clone(), symmetry: Symmetry::None, plan, by_column: false })
+    };
+    // On many cores the whole count may take a tenth of a second, so even this is shared out.
+    let by_oracle = || {
+        crew.each(Vec::from_iter(0..SIZE), |column| {
+            let mut rows = blocked.allowed();
+            rows[0] = 1 << column;
+            Ok(u128::from(oracle(&rows)))
+        })
+    };
+    // Between them, the totals use all the vector code of the job's engine.
+    let (expected, (of_empty, of_blocked)) =
+        rayon::join(by_oracle, || rayon::join(of_empty, of_blocked));
+    let published = published::total(SIZE).expect("it is a small board");
+    let mut trials = Vec::from_iter(of_empty?.into_iter().map(|found| (found, published)));
+    trials.push((of_blocked?, expected?.into_iter().sum()));
+    match trials.into_iter().find(|(found, expected)| found != expected) {
+        Some((found, expected)) => Err(Error::Verification(format!(
+            "the {} kernel counts {found} on a trial board that has {expected} solutions; try another kernel or machine",
+            vectors.kernel
+        ))),
+        None => Ok(()),
     }
-    Ok(())
 }
 
 #[cfg(test)]

@@ -10,9 +10,8 @@ use std::fmt;
 
 pub(crate) use parallel::in_order;
 pub use subtrees::SolutionBatch;
-use subtrees::{Stretches, stretches};
+use subtrees::{Scratch, Stretches, stretches};
 
-use crate::search::Listing;
 use crate::simd::Vectors;
 use crate::{Board, Cancel, Solution, Turn};
 
@@ -32,7 +31,7 @@ pub fn solutions(board: &Board) -> Solutions {
 pub struct Solutions {
     subtrees: Stretches,
     cancel: Cancel,
-    search: Listing,
+    search: Scratch,
     ready: std::vec::IntoIter<Solution>,
 }
 
@@ -48,7 +47,7 @@ impl Solutions {
     }
 
     fn of(subtrees: Stretches, cancel: Cancel) -> Self {
-        Self { subtrees, cancel, search: Listing::default(), ready: Vec::new().into_iter() }
+        Self { subtrees, cancel, search: Scratch::default(), ready: Vec::new().into_iter() }
     }
 }
 

@@ -2,58 +2,40 @@
 
 use std::ops::ControlFlow;
 
-use super::subtrees::{SolutionBatch, Stretch, start_of, stretches};
+use super::subtrees::{Scratch, SolutionBatch, Stretch, start_of, stretches};
 use crate::cancel::{Cancel, Stoppable};
 use crate::run::{Crew, PerWorker};
-use crate::search::{Listing, Openings};
+use crate::search::Openings;
 use crate::simd::Vectors;
 use crate::{Board, Progress, Turn};
 
-/// Stretches for each worker in a round: enough that the wait at its end is short.
-const STRETCHES_PER_WORKER: usize = 8;
-
 /// Finds all solutions, lets the workers `prepare` them, and hands the results to `accept` in
-/// order, until it breaks off.
-///
-/// It goes in rounds. While one round is being accepted the next is searched, and no more than
-/// that, so a slow `accept` holds the workers back instead of filling memory.
+/// order, until it breaks off. A slow `accept` holds the workers back instead of filling memory.
 pub(crate) fn in_order<T: Send, B: Send>(
     board: &Board,
     turn: Option<Turn>,
     vectors: Vectors,
     cancel: &Cancel,
-    prepare: impl Fn(SolutionBatch) -> T + Sync,
+    prepare: impl Fn(&mut SolutionBatch) -> T + Sync,
     mut accept: impl FnMut(T, Progress) -> ControlFlow<B> + Send,
 ) -> Stoppable<ControlFlow<B>> {
-    let (crew, searches) = (Crew::new(cancel), PerWorker::<Listing>::new());
-    let milestones = Milestones::new(board);
+    // The searches that are under way can be long, so breaking off must stop them too.
+    let abandon = &cancel.child();
+    let (searches, milestones) = (PerWorker::<Option<Box<Scratch>>>::new(), Milestones::new(board));
     let search = |stretch: Stretch| {
-        let found = searches.with(|search| stretch.search(search, vectors, cancel))?;
-        Ok((prepare(found), milestones.progress(stretch.reach())))
+        // It is not lent, since `prepare` is the caller's, and may itself wait for other workers.
+        let mut scratch = searches.with(Option::take).unwrap_or_default();
+        let prepared = prepare(stretch.search(&mut scratch, vectors, abandon)?);
+        searches.with(|own| *own = Some(scratch));
+        Ok((prepared, milestones.progress(stretch.reach())))
     };
-
-    // The search for a next round can be long, so breaking off must stop it too.
-    let abandon = cancel.child();
-    let mut subtrees = stretches(board, turn, &abandon);
-    let (mut ready, mut round_length) = (Vec::new(), 1);
-    loop {
-        let (flow, next) = rayon::join(
-            || {
-                let flow =
-                    ready.drain(..).try_for_each(|(prepared, progress)| accept(prepared, progress));
-                flow.is_break().then(|| abandon.cancel());
-                flow
-            },
-            || crew.each(subtrees.by_ref().take(round_length).collect(), search),
-        );
-        cancel.check()?;
-        ready = next?;
-        if flow.is_break() || ready.is_empty() {
-            return Ok(flow);
-        }
-        // Rounds start short, so that the first solution comes at once.
-        round_length = (2 * round_length).min(STRETCHES_PER_WORKER * crew.size());
-    }
+    let accept = |(prepared, progress)| {
+        let flow = accept(prepared, progress);
+        flow.is_break().then(|| abandon.cancel());
+        flow
+    };
+    let flow = Crew::new(abandon).in_order(stretches(board, turn, abandon), search, accept)?;
+    cancel.check().map(|()| flow)
 }
 
 /// Measures progress by the placements of the first rows that the search has passed.

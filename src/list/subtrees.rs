@@ -12,6 +12,7 @@ use crate::{Board, Solution, Turn, bits};
 /// room to number a stretch's subtrees.
 const ROWS_BELOW: usize = 11;
 const COLUMN_BITS: u32 = 5;
+const MOST_SUBTREES: usize = 1 << (64 - ROWS_BELOW * COLUMN_BITS as usize);
 
 /// The orbits left to one stretch of symmetric solutions, for a half turn.
 const ORBITS_BELOW: usize = 7;
@@ -32,13 +33,11 @@ pub(super) fn stretches(board: &Board, turn: Option<Turn>, cancel: &Cancel) -> S
         }));
     }
     let start = start_of(board);
-    let mut openings = Openings::new(start, size.saturating_sub(ROWS_BELOW).max(2), cancel);
-    // The more queens stand above a subtree, the smaller it is.
-    let length = 1 << (2 * size.saturating_sub(13)).min(8);
-    Box::new(std::iter::from_fn(move || {
-        let roots: Vec<_> = openings.by_ref().take(length).collect();
-        (!roots.is_empty()).then(|| Stretch::Any(Box::new(Subtrees { start, roots })))
-    }))
+    // Only one worker at a time can cut off the next stretch, so that must be quick. The last few rows
+    // above the vector search are left to the worker that searches it: enough for up to a millisecond.
+    let rows_between = [15, 17, 20, 24].iter().filter(|&&from| size >= from).count();
+    let roots = Openings::new(start, size.saturating_sub(ROWS_BELOW).max(2) - rows_between, cancel);
+    Box::new(roots.map(move |root| Stretch::Any(Subtrees { start, root, rows_between })))
 }
 
 /// The board, less the squares that plainly hold no queen; with none, if it plainly has no solution.
@@ -53,83 +52,103 @@ pub(super) fn start_of(board: &Board) -> Position {
     }
 }
 
+#[allow(clippy::large_enum_variant, reason = "a box would be allocated while other workers wait")]
 pub(super) enum Stretch {
-    Any(Box<Subtrees>),
+    Any(Subtrees),
     Symmetric { orbits: Arc<Orbits>, root: Placed, size: usize },
 }
 
 impl Stretch {
-    /// The first rows of the last subtree.
+    /// The first rows, which all its subtrees share.
     pub fn reach(&self) -> &[u8] {
         match self {
-            Self::Any(subtrees) => subtrees.roots[subtrees.roots.len() - 1].columns(),
+            Self::Any(subtrees) => subtrees.root.columns(),
             Self::Symmetric { root, .. } => &root.columns,
         }
     }
 
-    pub fn search(
+    pub fn search<'a>(
         &self,
-        search: &mut Listing,
+        scratch: &'a mut Scratch,
         vectors: Vectors,
         cancel: &Cancel,
-    ) -> Stoppable<SolutionBatch> {
+    ) -> Stoppable<&'a mut SolutionBatch> {
+        scratch.found.len = 0;
+        scratch.found.columns.clear();
         match *self {
-            Self::Any(ref subtrees) => subtrees.search(search, vectors, cancel),
+            Self::Any(ref subtrees) => subtrees.search(scratch, vectors, cancel)?,
             Self::Symmetric { ref orbits, root, size } => {
-                let found: Vec<_> = orbits.below(root, size, cancel).collect();
-                let columns = found
-                    .iter()
-                    .flat_map(|one| &one.columns[..size])
-                    .map(|&column| column.into())
-                    .collect();
-                cancel.check().map(|()| SolutionBatch { size, len: found.len(), columns })
+                scratch.found.size = size;
+                orbits
+                    .below(root, size, cancel)
+                    .for_each(|one| scratch.found.push(&one.columns[..size]));
             }
         }
+        // A cancelled walk may have left some out.
+        cancel.check().map(|()| &mut scratch.found)
     }
+}
+
+/// What a search works in. It is kept, so that a search seldom allocates.
+#[derive(Default)]
+pub(super) struct Scratch {
+    search: Listing,
+    /// For each subtree, the columns of the rows above it.
+    tops: Vec<[u8; 32]>,
+    seeds: Vec<Seed>,
+    /// For each solution, the number of its subtree and the columns below that.
+    trails: Vec<u64>,
+    found: SolutionBatch,
 }
 
 pub(super) struct Subtrees {
     start: Position,
-    roots: Vec<Opening>,
+    root: Opening,
+    /// The rows between the root and the vector search.
+    rows_between: usize,
 }
 
 impl Subtrees {
-    fn search(
-        &self,
-        search: &mut Listing,
-        vectors: Vectors,
-        cancel: &Cancel,
-    ) -> Stoppable<SolutionBatch> {
-        let seed = |(root, tag): (&Opening, u32)| {
+    fn search(&self, scratch: &mut Scratch, vectors: Vectors, cancel: &Cancel) -> Stoppable<()> {
+        let Scratch { search, tops, seeds, trails, found } = scratch;
+        let mut below = self.start;
+        tops.clear();
+        for opening in Openings::new(self.root.rest, self.rows_between, cancel) {
+            below.rows = opening.rest.rows;
+            let mut columns = self.root.columns().iter().chain(opening.columns());
+            tops.push(std::array::from_fn(|_| columns.next().copied().unwrap_or(0)));
+        }
+        found.size = bits::len(self.start.rows);
+        let (rows_below, depth) = (below.rows.count_ones(), found.size - bits::len(below.rows));
+        let seed = |(top, tag): (&[u8; 32], u32)| {
             let first = Seed { columns: !self.start.columns, tag, ..Seed::default() };
-            root.columns().iter().fold(first, |seed, &column| Seed {
+            top[..depth].iter().fold(first, |seed, &column| Seed {
                 columns: seed.columns | 1 << column,
                 rising: (seed.rising | 1 << column) << 1,
                 falling: (seed.falling | 1 << column) >> 1,
                 tag,
             })
         };
-        let seeds: Vec<_> = self.roots.iter().zip(0..).map(seed).collect();
-        let mut below = self.start;
-        below.rows = self.roots[0].rest.rows;
-        let mut trails = Vec::new();
-        search.list(vectors, (&below, &seeds), COLUMN_BITS, cancel, &mut trails)?;
-        trails.sort_unstable();
-
-        let (size, rows_below) = (bits::len(self.start.rows), below.rows.count_ones());
-        let mut columns = Vec::with_capacity(trails.len() * size);
-        for trail in &trails {
-            let root = &self.roots[(trail >> (COLUMN_BITS * rows_below)) as usize];
-            let field = |row: u32| (trail >> (COLUMN_BITS * row)) as u32 % (1 << COLUMN_BITS);
-            columns.extend(root.columns().iter().map(|&column| u32::from(column)));
-            columns.extend((0..rows_below).rev().map(field));
+        for tops in tops.chunks(MOST_SUBTREES) {
+            seeds.clear();
+            seeds.extend(tops.iter().zip(0..).map(seed));
+            trails.clear();
+            search.list(vectors, (&below, seeds), COLUMN_BITS, cancel, trails)?;
+            trails.sort_unstable();
+            found.len += trails.len();
+            for trail in &*trails {
+                let top = &tops[(trail >> (COLUMN_BITS * rows_below)) as usize];
+                let field = |row: u32| (trail >> (COLUMN_BITS * row)) as u32 % (1 << COLUMN_BITS);
+                found.columns.extend(top[..depth].iter().map(|&column| u32::from(column)));
+                found.columns.extend((0..rows_below).rev().map(field));
+            }
         }
-        Ok(SolutionBatch { size, len: trails.len(), columns })
+        Ok(())
     }
 }
 
 /// Some consecutive solutions of a [`Listing`](crate::Listing).
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct SolutionBatch {
     size: usize,
     len: usize,
@@ -145,6 +164,11 @@ impl SolutionBatch {
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
         self.len == 0
+    }
+
+    fn push(&mut self, columns: &[u8]) {
+        self.columns.extend(columns.iter().map(|&column| u32::from(column)));
+        self.len += 1;
     }
 
     pub(crate) fn truncate(&mut self, len: usize) {

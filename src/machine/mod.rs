@@ -67,7 +67,8 @@ pub(crate) fn check_room_for_plan(size: usize) -> Result<(), Error> {
     if size > 30 { check_room(0, 70 << 20) } else { Ok(()) }
 }
 
-/// What a count takes at most unless it is offered more. Beyond it, speed grows slowly.
+/// What a count takes at most unless it is offered more. Beyond it, speed grows slowly. On the largest
+/// boards, one tile with its trees takes about 3.9 GB, and each worker's lists and matrix 112 MiB.
 pub(crate) fn enough(threads: usize) -> u64 {
-    3_900_000_000 + threads as u64 * (24 << 20)
+    3_900_000_000 + threads as u64 * (112 << 20)
 }

@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 
 use super::{CpuClock, Finished};
-use crate::cancel::{Cancel, Stoppable};
+use crate::cancel::{Cancel, Stoppable, Stopped};
 use crate::plan::Subtotal;
 
 /// With this many tasks for each worker, little time is lost in waiting for the last.
@@ -61,7 +61,7 @@ impl<'a> Crew<'a> {
     }
 
     /// Every task goes through here.
-    fn attend<R>(&self, task: impl FnOnce() -> Stoppable<R>) -> Stoppable<R> {
+    pub(super) fn attend<R>(&self, task: impl FnOnce() -> Stoppable<R>) -> Stoppable<R> {
         self.cancel.check()?;
         self.clock.inspect(|clock| clock.read_own());
         let outcome = task();
@@ -76,13 +76,44 @@ impl<'a> Crew<'a> {
         work: impl Fn(T) -> Stoppable<R> + Sync,
     ) -> Stoppable<Vec<R>> {
         let work = |task| self.attend(|| work(task));
-        match self.is_alone {
-            true => tasks.into_iter().map(work).collect(),
-            false => tasks.into_par_iter().with_max_len(1).map(work).collect(),
+        if self.is_alone || tasks.len() < 2 {
+            return tasks.into_iter().map(work).collect();
         }
+        // Each task is a job of its own. With `par_iter`, a worker that waits for its own tasks could
+        // steal half of another's, and would be long in coming back.
+        let mut results = Vec::from_iter(tasks.iter().map(|_| Err(Stopped)));
+        rayon::scope_fifo(|scope| {
+            for (task, result) in tasks.into_iter().zip(&mut results) {
+                scope.spawn_fifo(|_| *result = work(task));
+            }
+        });
+        results.into_iter().collect()
     }
 
-    /// The same for two tasks of different kinds.
+    /// Does the tasks in order, no more than `most` at once. Each gets what an earlier one left behind
+    /// for it, or else the default.
+    pub fn at_most<T: Send, Left: Default>(
+        &self,
+        most: usize,
+        tasks: Vec<T>,
+        work: impl Fn(T, &mut Left) -> Stoppable<()> + Sync,
+    ) -> Stoppable<()> {
+        let places = vec![(); most.min(tasks.len())];
+        let tasks = Mutex::new(tasks.into_iter());
+        let next = || tasks.lock().expect("a worker panicked").next();
+        self.each(places, |()| {
+            let mut left = Left::default();
+            std::iter::from_fn(next).try_for_each(|task| work(task, &mut left))
+        })?;
+        Ok(())
+    }
+
+    /// Drops things that hold much memory, which one worker would be slow to give back.
+    pub fn discard<T: Send>(&self, things: Vec<T>) -> Stoppable<()> {
+        self.each(things, |_| Ok(())).map(drop)
+    }
+
+    /// Does two independent tasks of different kinds.
     pub fn both<A: Send, B: Send>(
         &self,
         one: impl FnOnce() -> Stoppable<A> + Send,
@@ -123,8 +154,7 @@ impl<'a> Crew<'a> {
         work: &'s (impl Fn(T) + Sync),
     ) {
         let Queue { waiting, running, taken } = &mut *queue.lock().expect("a worker panicked");
-        while *running < self.size()
-            && !self.cancel.is_cancelled()
+        while !self.cancel.is_cancelled()
             && let Some((share, task)) =
                 waiting.next_if(|(share, _)| *running == 0 || *taken + share <= 1.0)
         {
@@ -180,6 +210,13 @@ struct Own<T>(Mutex<Option<T>>);
 impl<T: Default> PerWorker<T> {
     pub fn new() -> Self {
         Self((0..=rayon::current_num_threads()).map(|_| Own::default()).collect())
+    }
+
+    pub fn into_all(self) -> Vec<T> {
+        self.0
+            .into_iter()
+            .filter_map(|own| own.0.into_inner().expect("a worker panicked"))
+            .collect()
     }
 
     /// Lends this worker's scratch. `work` must not share tasks: it could be handed one back.

@@ -42,19 +42,20 @@ pub(crate) trait Driver: Send + Sync {
         Ok(0.0)
     }
 
-    /// Roughly the core-seconds of a run of just `todo` on the current pool, which may have less
+    /// Roughly the core-seconds of a run of just `todo`, which may have less
     /// to share than a longer one.
     fn cost_alone(&self, todo: &UnitSet, _setup: &Setup) -> Result<f64, Error> {
         Ok(self.cost_of(todo))
     }
 
-    /// How many samples the current pool has the memory for.
-    fn samples_at_once(&self, _setup: &Setup) -> Result<usize, Error> {
-        Ok(rayon::current_num_threads())
+    /// The most bytes that one sample holds, where that is more than a worker's share of the budget.
+    fn sample_bytes(&self, _setup: &Setup) -> Result<u64, Error> {
+        Ok(0)
     }
 
-    /// The bytes that `threads` workers should use. A budget that is too small is refused.
-    fn memory_to_use(&self, setup: &Setup, threads: usize) -> Result<u64, Error> {
+    /// The bytes that the workers should use. A budget that is too small is refused.
+    fn memory_to_use(&self, setup: &Setup) -> Result<u64, Error> {
+        let threads = setup.workers;
         let needed = self.memory_needed(threads);
         if self.keeps_to_budget() && needed > setup.memory {
             machine::check_room(threads, needed)?;
@@ -86,6 +87,8 @@ pub(crate) struct Setup {
     /// Whether to leave unused what would buy little speed, as when nobody set the budget.
     pub is_frugal: bool,
     pub method: Method,
+    /// The workers that tactics are chosen for. A sample for another machine runs on fewer.
+    pub workers: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,6 +4,7 @@ mod clock;
 mod columns;
 mod crew;
 mod driver;
+mod in_order;
 mod progress;
 
 use std::ops::Range;
@@ -38,7 +39,7 @@ pub(crate) fn run(
     keep: &(dyn Fn(&Finished) + Sync),
     show: &(dyn Fn(Progress) + Sync),
 ) -> Result<Subtotal, Error> {
-    driver.memory_to_use(setup, crew.size())?;
+    driver.memory_to_use(setup)?;
     let whole = driver.cost_of(todo).max(f64::MIN_POSITIVE);
     let reduction = Mutex::new(Reduction { total: todo.len(), ..Reduction::default() });
     let lock = || reduction.lock().expect("a worker panicked");

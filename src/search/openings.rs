@@ -39,7 +39,8 @@ impl Openings {
 
     pub fn in_order(start: Position, order: Order, depth: usize, cancel: &Cancel) -> Self {
         let depth = depth.min(bits::len(start.rows));
-        let mut openings = Self { depth, order, path: Vec::new(), cancel: cancel.clone() };
+        let mut openings =
+            Self { depth, order, path: Vec::with_capacity(depth + 1), cancel: cancel.clone() };
         openings.descend(Opening { columns: [0; 32], depth: 0, rest: start });
         openings
     }

@@ -8,7 +8,13 @@ use crate::simd::Vectors;
 use crate::{Board, Cancel, Square};
 
 pub fn setup(vectors: Vectors, method: Method) -> Setup {
-    Setup { vectors, memory: 1 << 32, is_frugal: true, method }
+    Setup {
+        vectors,
+        memory: 1 << 32,
+        is_frugal: true,
+        method,
+        workers: rayon::current_num_threads(),
+    }
 }
 
 pub fn subtotal(driver: &dyn Driver, units: impl Into<UnitSet>, setup: &Setup) -> u128 {

@@ -83,7 +83,7 @@ fn only_a_whole_run_has_a_score() {
     let (desk, cores) = (Desk::new(), std::thread::available_parallelism().unwrap());
     let out = desk.ok(&format!("bench --threads 1,{cores} --runs 1 --label 'rack 7'"));
     assert!(
-        out.lines().last().unwrap().starts_with("Score v2: single ") && out.contains("rack 7"),
+        out.lines().last().unwrap().starts_with("Score v3: single ") && out.contains("rack 7"),
         "{out}"
     );
     let partial = desk.json(&format!("{QUICK} --json --label -x"));
@@ -129,4 +129,14 @@ fn the_header_shows_the_memory_and_the_caches() {
     let tells_caches =
         std::path::Path::new("/sys/devices/system/cpu/cpu0/cache/index0/size").exists();
     assert_eq!((has("RAM", " GiB"), has("Caches", "L1 ")), (true, tells_caches), "{text}");
+}
+
+#[test]
+fn one_real_count_shows_its_speed_up() {
+    let desk = Desk::new();
+    let report = desk.json("bench --count 14 -t 1,12 --runs 1 --json");
+    let twelve = &report["results"][1];
+    assert_eq!((&twelve["workload"], &twelve["threads"]), (&"count-14".into(), &12.into()));
+    assert!(twelve["speedup"].as_f64() > Some(0.0) && report["score"].is_null(), "{report}");
+    desk.fails("bench --count 28", 2, "from 12 to 27");
 }

@@ -97,11 +97,13 @@ impl<S: Simd, T: Tallier> Descent<'_, S, T> {
             self.cancel.check()?;
             let these = first..blocks.end.min(first + T::abreast(simd));
             let later = these.end..tree.len.min(these.end + T::abreast(simd));
-            let planes = tree.blocks()[later.clone()].as_flattened();
+            let ((these, their_cells), (later, later_cells)) =
+                (tree.blocks(these), tree.blocks(later));
+            let planes = later.as_flattened();
             let next = &mut Upcoming(&planes[..planes.len().saturating_sub(self.unused_planes)]);
-            self.tables.fill(simd, &tree.blocks()[these.clone()], self.squares, open, next);
-            tree.cells_of(later).iter().step_by(32).for_each(|line| prefetch(simd, line));
-            self.tallier.add(simd, self.tables, tree.cells_of(these), stream, next);
+            self.tables.fill(simd, these, self.squares, open, next);
+            later_cells.iter().step_by(32).for_each(|line| prefetch(simd, line));
+            self.tallier.add(simd, self.tables, their_cells, stream, next);
             next.0.iter().for_each(|plane| prefetch(simd, plane));
         }
         Ok(())

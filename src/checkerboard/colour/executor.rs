@@ -8,6 +8,7 @@ use super::descent::{Descent, MOST_FORKS};
 use super::grid::{Chunk, Grid};
 use super::lanes::Lanes;
 use super::list::{List, Lister, Words};
+use super::spares::Spares;
 use super::tally::Tally;
 use super::tree::Tree;
 use crate::cancel::Stoppable;
@@ -20,6 +21,7 @@ use crate::simd::Vectors;
 pub struct Executor<'a> {
     pub vectors: Vectors,
     pub crew: Crew<'a>,
+    pub spares: Spares,
     scratch: PerWorker<Scratch>,
 }
 
@@ -60,11 +62,14 @@ impl Default for Sifting {
 }
 
 impl<'a> Executor<'a> {
-    /// What a worker takes whatever its lists: tables, probes, permutations and stacks.
-    pub const WORKER_BYTES: f64 = 1.8e6;
-
     pub fn new(vectors: Vectors, crew: Crew<'a>) -> Self {
-        Self { vectors, crew, scratch: PerWorker::new() }
+        Self { vectors, crew, spares: Spares::default(), scratch: PerWorker::new() }
+    }
+
+    /// Gives its memory back to the system, on all workers.
+    pub fn release(self) -> Stoppable<()> {
+        self.crew.discard(self.scratch.into_all())?;
+        self.crew.discard(self.spares.take_idle())
     }
 
     pub fn list(&self, grid: &Grid, chunk: &Chunk) -> Stoppable<List> {
@@ -86,10 +91,12 @@ impl<'a> Executor<'a> {
 
     /// Slices lists into one tree.
     pub fn grow(&self, lists: Vec<List>, tally: Tally, streamed: &Grid) -> Stoppable<Tree> {
+        // Such trees are grown many at a time, so each can expect about one worker.
+        let workers = 1;
         let needed = lists.iter().map(|list| Lanes::needed(list, tally)).sum();
-        let mut lanes = Lanes::with_capacity(needed, tally);
+        let mut lanes = Lanes::new(needed, tally, &self.spares);
         lanes.extend(&self.crew, lists, 0)?;
-        Tree::grow(self.vectors, &self.crew, lanes, streamed)
+        Tree::grow(self.vectors, &self.crew, lanes, streamed, workers)
     }
 
     /// Adds the pairs that fit to `matrix`, which has a row for each cell of the tree.

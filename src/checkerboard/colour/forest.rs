@@ -11,9 +11,6 @@ use super::tally::Tally;
 use super::tree::Tree;
 use crate::cancel::Stoppable;
 
-/// The lists that each worker makes before they are added to a tree.
-const WAITING: usize = 4;
-
 /// How to count two grids.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -23,12 +20,11 @@ pub struct Limits {
     /// The cells in one list, of the sliced grid and of the streamed one.
     pub sliced_chunk: usize,
     pub streamed_chunk: usize,
+    /// How many workers each tree can expect, given the others that are in progress.
+    pub workers: usize,
 }
 
 impl Limits {
-    /// What a worker takes for each placement of a sliced chunk.
-    pub const BYTES_PER_WAITING: f64 = 8.0 * WAITING as f64;
-
     /// Into how many parts workers may cut a tree. Each part has a matrix of its own to clear and
     /// to read, which only long cells repay.
     pub fn most_parts(lanes_per_cell: usize) -> usize {
@@ -36,7 +32,7 @@ impl Limits {
     }
 }
 
-/// Slices a grid into as few trees as the limits allow, one at a time, each about as large.
+/// Slices some cells of a grid into as few trees as the limits allow, one at a time, each about as large.
 ///
 /// A list's length is known only once it is made, so the limits hold whatever the guesses were.
 pub struct Forest<'a> {
@@ -46,15 +42,31 @@ pub struct Forest<'a> {
     unlisted: VecDeque<Chunk>,
     /// Lists that wait for a tree.
     listed: VecDeque<List>,
-    /// The cells in the trees so far, and their lanes.
+    /// The grid's numbers for all its cells.
+    all: Range<usize>,
+    /// The number of the first cell that is in no tree yet, and the lanes of those before it.
     cells: usize,
     lanes: usize,
 }
 
 impl<'a> Forest<'a> {
-    pub fn new(grid: &'a Grid, streamed: &'a Grid, limits: Limits) -> Self {
-        let unlisted = grid.chunks(limits.sliced_chunk.min(limits.cells_in_tree)).into();
-        Self { grid, streamed, limits, unlisted, listed: VecDeque::new(), cells: 0, lanes: 0 }
+    /// The lists that each worker makes before they are added to a tree. With fewer, the workers would
+    /// wait for each other more often.
+    pub const LISTS_PER_WORKER: usize = 4;
+
+    pub fn new(grid: &'a Grid, all: Range<usize>, streamed: &'a Grid, limits: Limits) -> Self {
+        let unlisted =
+            grid.chunks_of(all.clone(), limits.sliced_chunk.min(limits.cells_in_tree)).into();
+        Self {
+            grid,
+            streamed,
+            limits,
+            unlisted,
+            listed: VecDeque::new(),
+            cells: all.start,
+            all,
+            lanes: 0,
+        }
     }
 
     /// The next tree, and the grid's numbers for its cells. It reuses the memory of the `last`,
@@ -70,8 +82,8 @@ impl<'a> Forest<'a> {
         let Some(list) = self.listed.front() else { return Ok(None) };
         let mut room = lanes_in_tree.max(Lanes::needed(list, tally));
         let mut lanes = match last.take() {
-            Some(tree) => tree.felled().renewed(room),
-            None => Lanes::with_capacity(room, tally),
+            Some(tree) => tree.felled().renewed(room, &executor.spares),
+            None => Lanes::new(room, tally, &executor.spares),
         };
         loop {
             let mut taken = Vec::new();
@@ -92,6 +104,7 @@ impl<'a> Forest<'a> {
                         &executor.crew,
                         lanes,
                         self.streamed,
+                        self.limits.workers,
                     )?),
                     first..self.cells,
                 )));
@@ -105,8 +118,8 @@ impl<'a> Forest<'a> {
     /// trees are to be about equally large.
     fn is_wanted(&self, first: usize, more: usize) -> bool {
         let Limits { lanes_in_tree, cells_in_tree, .. } = self.limits;
-        let left = self.grid.cells() - first;
-        let lanes_left = self.lanes * left / self.cells.max(1);
+        let left = self.all.end - first;
+        let lanes_left = self.lanes * left / (self.cells - self.all.start).max(1);
         let trees = lanes_left.div_ceil(lanes_in_tree).max(left.div_ceil(cells_in_tree));
         let taken = self.cells - first;
         taken * trees < left && taken + more <= Lanes::MOST_CELLS
@@ -114,7 +127,7 @@ impl<'a> Forest<'a> {
 
     fn list_some(&mut self, executor: &Executor) -> Stoppable<()> {
         if self.listed.is_empty() {
-            let count = self.unlisted.len().min(WAITING * executor.crew.size());
+            let count = self.unlisted.len().min(Self::LISTS_PER_WORKER * self.limits.workers);
             let chunks = self.unlisted.drain(..count).collect();
             let list = |chunk| executor.list(self.grid, &chunk);
             self.listed = executor.crew.each(chunks, list)?.into();

@@ -31,11 +31,20 @@ impl Grid {
 
     /// Covers the grid with chunks of at most `length` cells.
     pub fn chunks(&self, length: usize) -> Vec<Chunk> {
-        let width = self.columns.len();
-        let in_row = |row| {
-            let starts = (0..width).step_by(length);
-            starts.map(move |start| Chunk { row, columns: start..width.min(start + length) })
+        self.chunks_of(0..self.cells(), length)
+    }
+
+    /// The same for only some of its cells.
+    pub fn chunks_of(&self, cells: Range<usize>, length: usize) -> Vec<Chunk> {
+        let width = self.columns.len().max(1);
+        let in_row = |row: usize| {
+            let columns =
+                cells.start.saturating_sub(row * width)..width.min(cells.end - row * width);
+            let end = columns.end;
+            columns
+                .step_by(length)
+                .map(move |start| Chunk { row, columns: start..end.min(start + length) })
         };
-        (0..self.rows.len()).flat_map(in_row).collect()
+        (cells.start / width..cells.end.div_ceil(width)).flat_map(in_row).collect()
     }
 }

@@ -25,6 +25,11 @@ const LANES_PER_TRY: usize = 64;
 /// lane's diagonals. A greater one spares more tests, but takes more sifting and far longer to grow.
 const STEEPNESS: f32 = 3.4;
 
+/// A tree is grown as at least so many independent branches for each helper, since they differ in size.
+const BRANCHES_PER_WORKER: usize = 8;
+/// A branch of fewer blocks than this, over the number of workers, grows too quickly to be worth sharing.
+const WORTH_SHARING: usize = 4096;
+
 /// Some blocks whose every lane takes one diagonal.
 #[derive(Clone, Copy)]
 pub(super) struct Fork {
@@ -40,19 +45,18 @@ pub(super) fn grow(
     crew: &Crew,
     mut span: Span,
     streamed: &Grid,
+    workers: usize,
 ) -> Stoppable<Vec<Fork>> {
     dispatch!(vectors.level, simd => {
         let lanes = span.taken.len();
         let own = takers(simd, span.taken).map(|takers| takers / lanes as f32);
         let mean = own.iter().map(|share| share * share).sum::<f32>() / own.iter().sum::<f32>();
         let most_scouts = (256 + span.blocks()).min(MOST_SCOUTS);
-        let scouts = &Scouts::draw(simd, streamed, most_scouts, lanes / LANES_PER_TRY, own);
+        let scouts = &Scouts::draw(simd, crew, streamed, most_scouts, lanes / LANES_PER_TRY, own)?;
         // Slots of one cell must stay together, so a dense tree hands nothing back.
         let leniency = if span.has_slots() { f32::INFINITY } else { 1.0 };
-        // A sample has no help, but must grow the tree that a real count would.
-        let workers = rayon::current_num_threads();
-        let most_alone = (span.blocks() / (8 * workers - 7)).max(4096 / workers);
-        let grower = Grower { simd, crew, most_alone, exponent: STEEPNESS * mean * mean, leniency };
+        let most_alone = (span.blocks() / (BRANCHES_PER_WORKER * (workers - 1) + 1)).max(WORTH_SHARING / workers);
+        let grower = Grower { simd, crew, workers, most_alone, exponent: STEEPNESS * mean * mean, leniency };
         let root = Branch { scouts, shared: 0, passing: 1.0, limit: f32::INFINITY };
         let mut forks = Vec::new();
         grower.grow(&mut span, root, &mut forks)?;
@@ -63,6 +67,8 @@ pub(super) fn grow(
 struct Grower<'a, S> {
     simd: S,
     crew: &'a Crew<'a>,
+    /// How many workers may be free to help.
+    workers: usize,
     /// Growing b blocks into a tree divides their tests by about b to this power.
     exponent: f32,
     /// How many times worse than the others' a taker's block may be, at first.
@@ -107,7 +113,7 @@ impl<S: Simd> Grower<'_, S> {
             && expected(all) <= limit
             && let Some(diagonal) = self.best_diagonal(rest.taken, scouts, tried)
         {
-            let blocks = rest.partition(self.simd, diagonal, self.crew)?;
+            let blocks = rest.partition(self.simd, diagonal, self.crew, self.workers)?;
             // A taker is better off among the others than in a block that is worse than theirs.
             let own_limit = leniency * expected(all - blocks);
             let limited = |own: f32| Branch { limit: limit.min(own), ..branch };
@@ -119,7 +125,7 @@ impl<S: Simd> Grower<'_, S> {
                 let meanwhile = || self.fork(&mut others, limited(2.0 * own_limit), &mut later);
                 let (kept, also_kept) = self.crew.both(take, meanwhile)?;
                 forks.append(&mut later);
-                rest.close_gap(kept..blocks, also_kept);
+                rest.close_gap(kept..blocks, also_kept, self.crew)?;
                 done += also_kept;
                 kept
             } else {

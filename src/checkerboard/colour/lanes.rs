@@ -1,18 +1,19 @@
 //! Placements on their way into a tree.
 
 use super::list::{List, Words};
+use super::spares::{Lent, Spares};
 use super::tally::Tally;
 use crate::cancel::Stoppable;
-use crate::checkerboard::kernel::{LANES, Pages, Squares, VACANT, Word};
+use crate::checkerboard::kernel::{LANES, Squares, VACANT, Word};
 use crate::run::Crew;
 
 /// Placements from any rows, reduced to what matters about each.
 pub struct Lanes {
     pub(super) tally: Tally,
     /// The diagonals that each lane takes.
-    pub(super) taken: Pages<u64>,
+    pub(super) taken: Lent<u64>,
     /// The cell of each slot.
-    pub(super) cells: Pages<u16>,
+    pub(super) cells: Lent<u16>,
     pub(super) len: usize,
 }
 
@@ -20,21 +21,26 @@ impl Lanes {
     /// A cell's number takes 16 bits.
     pub const MOST_CELLS: usize = 1 << 16;
 
-    pub fn with_capacity(lanes: usize, tally: Tally) -> Self {
+    /// None yet, with room for so many.
+    pub fn new(lanes: usize, tally: Tally, spares: &Spares) -> Self {
         let capacity = lanes.next_multiple_of(LANES);
-        let cells = Pages::new(capacity / tally.slot());
-        Self { tally, taken: Pages::new(capacity), cells, len: 0 }
+        Self {
+            tally,
+            taken: spares.lend(capacity),
+            cells: spares.lend(capacity / tally.slot()),
+            len: 0,
+        }
     }
 
     /// Empty ones with that much room, in the same memory if it will do: fresh pages are slow.
-    pub fn renewed(self, lanes: usize) -> Self {
+    pub fn renewed(self, lanes: usize, spares: &Spares) -> Self {
         let tally = self.tally;
         let capacity = lanes.next_multiple_of(LANES);
         if self.taken.len() >= capacity && self.cells.len() >= capacity / tally.slot() {
             return Self { len: 0, ..self };
         }
         drop(self);
-        Self::with_capacity(lanes, tally)
+        Self::new(lanes, tally, spares)
     }
 
     /// The lanes that a list takes, with each cell in whole slots.

@@ -30,7 +30,7 @@ pub(super) enum Words {
 }
 
 impl List {
-    pub(super) const MOST_NARROW_QUEENS: usize = 8;
+    pub const MOST_NARROW_QUEENS: usize = 8;
 
     /// The most cells that a list of placements of this many queens can number.
     pub fn most_cells(queens: usize) -> usize {

@@ -6,7 +6,7 @@
 
 // Each group uses only those above it.
 mod lattice;
-mod prices;
+mod spares;
 mod timing;
 
 mod grid;
@@ -18,7 +18,6 @@ mod popularity;
 
 mod tally;
 
-mod cost;
 mod lanes;
 mod partition;
 
@@ -35,16 +34,16 @@ mod forest;
 #[cfg(test)]
 mod tests;
 
-pub(super) use cost::{Cells, Extent, Pairing, choose};
 pub(super) use executor::{Executor, Pass};
 pub(super) use forest::{Forest, Limits};
 pub(super) use grid::{Chunk, Grid};
 pub(super) use lanes::Lanes;
 pub(super) use lattice::{Cell, Lattice};
 pub(super) use list::List;
-pub(super) use prices::{Step, time};
+pub(super) use permutations::MOST_QUEENS as MOST_QUEENS_BY_PERMUTATIONS;
+pub(super) use spares::{Lent, Spares};
 pub(super) use tally::Tally;
 pub(super) use timing::{ENOUGH, Timing, seconds_each};
 pub(super) use tree::Tree;
 
-pub(super) use super::kernel::{LINE, Matrix, Pages, SATURATED, STRIP};
+pub(super) use super::kernel::{LINE, Matrix, SATURATED, STRIP};

@@ -24,6 +24,9 @@ const AHEAD: usize = 512;
 pub(super) struct Span<'a> {
     pub taken: &'a mut [u64],
     pub cells: &'a mut [u16],
+    /// For each finished block, its place in the order of the forks less its place in memory. It is
+    /// zero for the others.
+    pub shifts: &'a mut [i32],
 }
 
 impl Span<'_> {
@@ -43,15 +46,43 @@ impl Span<'_> {
     pub fn split_at(&mut self, blocks: usize) -> [Span<'_>; 2] {
         let (cells, other_cells) = self.cells.split_at_mut(self.slots_in(blocks));
         let (taken, other_taken) = self.taken.split_at_mut(blocks * LANES);
-        [Span { taken, cells }, Span { taken: other_taken, cells: other_cells }]
+        let (shifts, other_shifts) = self.shifts.split_at_mut(blocks);
+        [
+            Span { taken, cells, shifts },
+            Span { taken: other_taken, cells: other_cells, shifts: other_shifts },
+        ]
     }
 
-    /// Moves the blocks of a `gap` behind the next few, which keep their order.
-    pub fn close_gap(&mut self, gap: Range<usize>, next: usize) {
-        let [start, length, end] = [gap.start, gap.len(), gap.end + next];
-        self.taken[start * LANES..end * LANES].rotate_left(length * LANES);
-        let [start, length, end] = [start, length, end].map(|blocks| self.slots_in(blocks));
-        self.cells[start..end].rotate_left(length);
+    /// Moves a `gap` of unfinished blocks behind the `next` few, which are finished.
+    ///
+    /// Sliding those along would move most of a tree at each level, on one worker. So the gap just
+    /// changes places with the last of them, and their shifts keep track of their order.
+    pub fn close_gap(&mut self, gap: Range<usize>, next: usize, crew: &Crew) -> Stoppable<()> {
+        let (moved, end) = (gap.len().min(next), gap.end + next);
+        if moved == 0 {
+            return Ok(());
+        }
+        self.shifts[gap.end..end].iter_mut().for_each(|shift| *shift -= gap.len() as i32);
+        self.shifts[end - moved..end]
+            .iter_mut()
+            .for_each(|shift| *shift += (end - moved - gap.start) as i32);
+        let [mut front, mut back] = self.split_at(end - moved);
+        let ([_, mut front], [mut back, _]) = (front.split_at(gap.start), back.split_at(moved));
+        let [mut front, _] = front.split_at(moved);
+        crew.each(
+            front.chunks(SEGMENT).zip(back.chunks(SEGMENT)).collect(),
+            |(mut one, mut other)| {
+                one.swap_with(&mut other);
+                Ok(())
+            },
+        )?;
+        Ok(())
+    }
+
+    fn swap_with(&mut self, other: &mut Span) {
+        self.taken.swap_with_slice(other.taken);
+        self.cells.swap_with_slice(other.cells);
+        self.shifts.swap_with_slice(other.shifts);
     }
 
     /// Returns how many leading blocks then hold nothing but takers of the diagonal.
@@ -60,11 +91,12 @@ impl Span<'_> {
         simd: S,
         diagonal: usize,
         crew: &Crew,
+        workers: usize,
     ) -> Stoppable<usize> {
         if self.has_slots() {
             crew.cancel.check()?;
             Ok(self.move_slots(diagonal) / LANES)
-        } else if crew.size() >= MANY_WORKERS && self.blocks() >= 4 * SEGMENT {
+        } else if workers >= MANY_WORKERS && self.blocks() >= 4 * SEGMENT {
             self.partition_together(simd, diagonal, crew)
         } else {
             Ok(self.move_lanes(simd, diagonal, crew.cancel)? / LANES)
@@ -79,7 +111,7 @@ impl Span<'_> {
         crew: &Crew,
     ) -> Stoppable<usize> {
         let taken = crew.each(self.chunks(SEGMENT).collect(), |mut segment| {
-            segment.partition(simd, diagonal, crew)
+            segment.partition(simd, diagonal, crew, 1)
         })?;
         let takers = taken.iter().sum();
         let is_taker = |block: usize| block % SEGMENT < taken[block / SEGMENT];
@@ -90,10 +122,7 @@ impl Span<'_> {
         crew.each(
             leaving.chunks_mut(SEGMENT).zip(coming.chunks_mut(SEGMENT)).collect(),
             |(leaving, coming)| {
-                for (one, other) in leaving.iter_mut().zip(coming) {
-                    one.taken.swap_with_slice(other.taken);
-                    one.cells.swap_with_slice(other.cells);
-                }
+                leaving.iter_mut().zip(coming).for_each(|(one, other)| one.swap_with(other));
                 Ok(())
             },
         )?;
@@ -103,7 +132,11 @@ impl Span<'_> {
     fn chunks(&mut self, blocks: usize) -> impl Iterator<Item = Span<'_>> {
         let chunks =
             self.taken.chunks_mut(blocks * LANES).zip(self.cells.chunks_mut(blocks * LANES));
-        chunks.map(|(taken, cells)| Span { taken, cells })
+        chunks.zip(self.shifts.chunks_mut(blocks)).map(|((taken, cells), shifts)| Span {
+            taken,
+            cells,
+            shifts,
+        })
     }
 
     /// Reads a group of lanes from either end, and writes its takers to the front and the others to

@@ -16,7 +16,7 @@ use crate::bits;
 use crate::checkerboard::kernel::{LANES, Plane};
 use crate::simd::{is_zero, load, packed, store};
 
-pub(super) const MOST_QUEENS: usize = 7;
+pub const MOST_QUEENS: usize = 7;
 
 const PAIRS: usize = MOST_QUEENS * (MOST_QUEENS - 1) / 2;
 

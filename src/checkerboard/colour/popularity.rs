@@ -7,10 +7,14 @@ use oorandom::Rand64;
 
 use super::grid::Grid;
 use crate::bits;
+use crate::cancel::Stoppable;
+use crate::run::Crew;
 use crate::search::pick;
 
 /// Lanes looked at to count takers, in vectors of eight. Their sums fit in a byte.
 const SAMPLE: usize = 128;
+/// So many tries at a scout take a millisecond or two, which is worth handing to another worker.
+const TRIES_PER_TASK: usize = 1 << 15;
 /// What was known before weighs as much as this many scouts.
 const PRIOR: f32 = 32.0;
 
@@ -29,18 +33,19 @@ impl Scouts {
     /// At most so many, found among so many random matchings of a cell's rows and columns.
     pub fn draw<S: Simd>(
         simd: S,
+        crew: &Crew,
         grid: &Grid,
         most: usize,
         tries: usize,
         prior: [f32; 64],
-    ) -> Self {
-        let random = &mut Rand64::new(0);
-        let tries = if grid.cells() == 0 { 0 } else { tries };
-        Self::new(
-            simd,
-            (0..tries).filter_map(|_| placement(grid, random)).take(most).collect(),
-            &prior,
-        )
+    ) -> Stoppable<Self> {
+        let tasks = if grid.cells() == 0 { 0 } else { tries.div_ceil(TRIES_PER_TASK) };
+        let found = crew.each(Vec::from_iter(0..tasks), |task| {
+            let random = &mut Rand64::new(task as u128);
+            let found = (0..tries / tasks).filter_map(|_| placement(grid, random));
+            Ok(Vec::from_iter(found.take(most / tasks + 1)))
+        })?;
+        Ok(Self::new(simd, found.concat(), &prior))
     }
 
     /// Those that leave a diagonal free.

@@ -27,7 +27,7 @@ impl Tally {
         self != Self::Dense || sliced_queens.max(streamed_queens) <= List::MOST_NARROW_QUEENS
     }
 
-    pub(super) fn slot(self) -> usize {
+    pub fn slot(self) -> usize {
         if self == Self::Dense { Dense::SLOT } else { Deep::SLOT }
     }
 }

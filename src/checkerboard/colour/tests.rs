@@ -137,8 +137,15 @@ fn a_tree_gives_the_same_counts_however_many_workers_grew_it() {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(workers).build().unwrap();
         for vectors in Vectors::available() {
             let executor = &pool.install(|| Executor::new(vectors, Crew::new(cancel)));
-            let slice =
-                || executor.slice(&sliced.grid, sliced.chunks(), Tally::DEEP, &streamed.grid);
+            let slice = || {
+                let lists = executor
+                    .crew
+                    .each(sliced.chunks(), |chunk| executor.list(&sliced.grid, &chunk))?;
+                let needed = lists.iter().map(|list| Lanes::needed(list, Tally::DEEP)).sum();
+                let mut lanes = Lanes::new(needed, Tally::DEEP, &executor.spares);
+                lanes.extend(&executor.crew, lists, 0)?;
+                Tree::grow(vectors, &executor.crew, lanes, &streamed.grid, workers)
+            };
             let tree = pool.install(slice).unwrap();
             assert!(tree.len > 2048 && tree.forks.len() > tree.len / 2);
             let matrix = count(executor, &tree, expected.len(), &streamed.list(executor));
@@ -185,10 +192,11 @@ fn every_counter_is_exact_up_to_its_limit_and_then_says_that_it_is_full() {
             List { words, starts: [vec![0; cells], vec![times as u32]].concat(), cells, ..list }
         };
         for &(lanes, words) in &cases {
-            let mut sliced_lanes = Lanes::with_capacity(lanes, tally);
+            let mut sliced_lanes = Lanes::new(lanes, tally, &executor.spares);
             sliced_lanes.extend(&executor.crew, vec![repeated(&sliced, lanes, 2)], 0).unwrap();
             let tree =
-                Tree::grow(executor.vectors, &executor.crew, sliced_lanes, &streamed.grid).unwrap();
+                Tree::grow(executor.vectors, &executor.crew, sliced_lanes, &streamed.grid, 1)
+                    .unwrap();
             let matrix = count(executor, &tree, 2, &repeated(&streamed, words, COLUMNS));
 
             let fills_a_slot = tally == Tally::Dense && lanes.min(8) * words >= 255;
@@ -230,10 +238,10 @@ fn a_tree_keeps_no_cell_of_the_one_whose_memory_it_takes() {
     let executor = &Executor::new(Vectors::widest(), Crew::alone(cancel));
     let grid = Sample::new(8, [Parity::Odd; 2], vec![1], vec![4]);
     for tally in Tally::ALL {
-        let mut lanes = Lanes::with_capacity(1, tally);
+        let mut lanes = Lanes::new(1, tally, &executor.spares);
         lanes.cells.fill(999);
         lanes.extend(&executor.crew, vec![grid.list(executor)], 0).unwrap();
-        let tree = Tree::grow(executor.vectors, &executor.crew, lanes, &grid.grid).unwrap();
-        assert!(tree.cells_of(0..1).iter().all(|&cell| cell == 0));
+        let tree = Tree::grow(executor.vectors, &executor.crew, lanes, &grid.grid, 1).unwrap();
+        assert!(tree.blocks(0..1).1.iter().all(|&cell| cell == 0));
     }
 }

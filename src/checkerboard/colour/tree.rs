@@ -10,9 +10,10 @@ use super::grid::Grid;
 use super::growth::{self, Fork};
 use super::lanes::Lanes;
 use super::partition::Span;
+use super::spares::Lent;
 use super::tally::Tally;
 use crate::cancel::Stoppable;
-use crate::checkerboard::kernel::{Block, LANES, Pages, VACANT};
+use crate::checkerboard::kernel::{Block, LANES, VACANT};
 use crate::run::Crew;
 use crate::simd::Vectors;
 
@@ -22,22 +23,39 @@ pub struct Tree {
     pub(super) forks: Vec<Fork>,
     /// The blocks in use.
     pub len: usize,
-    blocks: Pages<u64>,
-    cells: Pages<u16>,
+    /// For each block in the order of the forks, where it lies in memory.
+    places: Vec<u32>,
+    blocks: Lent<u64>,
+    cells: Lent<u16>,
 }
 
 impl Tree {
     /// Sorts and slices the lanes where they lie, so that a tree can fill the memory. Any list may
-    /// pass it, but it is shaped for those of the `streamed` grid.
-    pub fn grow(vectors: Vectors, crew: &Crew, lanes: Lanes, streamed: &Grid) -> Stoppable<Self> {
+    /// pass it, but it is shaped for those of the `streamed` grid. So many `workers` may be free to help.
+    pub fn grow(
+        vectors: Vectors,
+        crew: &Crew,
+        lanes: Lanes,
+        streamed: &Grid,
+        workers: usize,
+    ) -> Stoppable<Self> {
         let Lanes { tally, mut taken, mut cells, len } = lanes;
         let padded = len.next_multiple_of(LANES);
         taken[len..padded].fill(VACANT);
         // A tally adds a vacant lane's zero to its cell, which may be left from a larger tree.
         cells[len / tally.slot()..padded / tally.slot()].fill(0);
-        let all = Span { taken: &mut taken[..padded], cells: &mut cells[..padded / tally.slot()] };
-        let forks = growth::grow(vectors, crew, all, streamed)?;
-        Ok(Self { tally, forks, len: padded / LANES, blocks: taken, cells })
+        let mut shifts = vec![0; padded / LANES];
+        let all = Span {
+            taken: &mut taken[..padded],
+            cells: &mut cells[..padded / tally.slot()],
+            shifts: &mut shifts,
+        };
+        let forks = growth::grow(vectors, crew, all, streamed, workers)?;
+        let mut places = vec![0; shifts.len()];
+        for (place, shift) in (0u32..).zip(shifts) {
+            places[place.wrapping_add_signed(shift) as usize] = place;
+        }
+        Ok(Self { tally, forks, places, len: padded / LANES, blocks: taken, cells })
     }
 
     pub fn lanes(&self) -> usize {
@@ -49,13 +67,13 @@ impl Tree {
         Lanes { tally: self.tally, taken: self.blocks, cells: self.cells, len: 0 }
     }
 
-    pub(super) fn blocks(&self) -> &[Block] {
-        bytemuck::cast_slice(&self.blocks[..self.len * LANES])
-    }
-
-    /// The cells of the slots of some blocks.
-    pub(super) fn cells_of(&self, blocks: Range<usize>) -> &[u16] {
+    /// Some blocks, and the cells of their slots. Only a dense tree keeps its blocks in order, so of
+    /// any other, ask for one at a time.
+    #[inline(always)]
+    pub(super) fn blocks(&self, blocks: Range<usize>) -> (&[Block], &[u16]) {
+        let first = self.places.get(blocks.start).map_or(0, |&place| place as usize);
         let slots = LANES / self.tally.slot();
-        &self.cells[blocks.start * slots..blocks.end * slots]
+        let lanes = &self.blocks[first * LANES..][..blocks.len() * LANES];
+        (bytemuck::cast_slice(lanes), &self.cells[first * slots..][..blocks.len() * slots])
     }
 }

@@ -26,6 +26,11 @@ enum Memory {
 }
 
 impl<T> Pages<T> {
+    /// The same memory, for items of another type.
+    pub fn cast<U>(self) -> Pages<U> {
+        Pages(self.0, PhantomData)
+    }
+
     pub fn new(len: usize) -> Self {
         let layout = std::alloc::Layout::array::<T>(len).expect("the budget bounds the length");
         let bytes = layout.size();

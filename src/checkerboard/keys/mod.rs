@@ -25,8 +25,8 @@ use oorandom::Rand64;
 use stage::{Assignment, Stage};
 use tactics::Profile;
 
-use super::BASE_BYTES;
 use super::colour::Executor;
+use super::tuning::BASE_BYTES;
 use crate::board::Colour;
 use crate::cancel::Cancel;
 use crate::plan::checkerboard_1::KeyPlan;
@@ -119,10 +119,9 @@ impl Driver for KeyDriver {
     }
 
     fn count(&self, todo: &UnitSet, setup: &Setup, crew: &Crew) -> Result<(), Error> {
-        let setup =
-            &Setup { memory: self.memory_to_use(setup, crew.size())? - BASE_BYTES, ..*setup };
+        let setup = &Setup { memory: self.memory_to_use(setup)? - BASE_BYTES, ..*setup };
         let mut pending = self.assignments(todo).peekable();
-        let stages = std::iter::from_fn(|| Stage::take(&mut pending, setup, crew.size()));
+        let stages = std::iter::from_fn(|| Stage::take(&mut pending, setup));
         let context = self.context(Executor::new(setup.vectors, *crew));
         Ok(crew.admit(stages, |stage| stage.count(&context))?)
     }

@@ -24,7 +24,7 @@ pub(super) fn seconds_per_unit(
     random: &mut Rand64,
 ) -> Stoppable<f64> {
     // Every worker has a sample, and so a band, of its own.
-    let memory = setup.memory / rayon::current_num_threads() as u64;
+    let memory = setup.memory / setup.workers as u64;
     let tactics = profile.tactics(tile, setup, |band| {
         profile.sliced_bytes(tile, band) + profile.scratch(tile, band).peak(1, 1) <= memory
     });

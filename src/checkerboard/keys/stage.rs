@@ -5,13 +5,10 @@ use std::iter::Peekable;
 use super::band::{Band, Context};
 use super::tactics::{Profile, Scratch, Tactics};
 use crate::cancel::Stoppable;
+use crate::checkerboard::tuning::UNITS_PER_WORKER;
 use crate::plan::checkerboard_1::Tile;
 use crate::plan::{Subtotal, UnitSet};
 use crate::run::{Setup, parts};
-
-/// With this many units for each worker, lists are reused well. More would only take memory, and
-/// delay the first result.
-const UNITS_PER_WORKER: u64 = 1024;
 
 /// A tile with work left to do.
 pub(super) struct Assignment<'a> {
@@ -37,8 +34,8 @@ impl<'a> Stage<'a> {
     pub fn take(
         pending: &mut Peekable<impl Iterator<Item = Assignment<'a>>>,
         setup: &Setup,
-        workers: usize,
     ) -> Option<(f64, Self)> {
+        let workers = setup.workers;
         let first = pending.peek()?.tile.clone();
         let most_units = UNITS_PER_WORKER * workers as u64;
         let mut tiles = Vec::new();
@@ -68,6 +65,7 @@ impl<'a> Stage<'a> {
         }
         // Two full stages may overlap, so that no worker waits for the end of one.
         let share = (units as f64 / most_units as f64).min(1.0) / 2.0;
+        let share = share.max(1.0 / workers as f64);
         Some((share.max(bytes as f64 / setup.memory as f64), Self { tiles }))
     }
 

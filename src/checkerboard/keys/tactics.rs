@@ -7,20 +7,16 @@ use oorandom::Rand64;
 use super::lattices::Lattices;
 use crate::bits;
 use crate::board::{ByColour, Colour};
-use crate::checkerboard::colour::{Cells, Executor, Extent, Grid, Pairing, Tally};
+use crate::checkerboard::colour::{Grid, Tally};
+use crate::checkerboard::tuning::{self, Cells, Extent, MARGIN, Pairing, bytes};
 use crate::plan::checkerboard_1::{Class, GROUP, Tile, admitted};
 use crate::plan::checkerboard_4::Edge;
 use crate::run::{Method, Setup};
 use crate::simd::Vectors;
 
-/// Room for lists that are longer than the class's average.
-const MARGIN: f64 = 1.5;
-/// A list that blocks make up to this much longer than the average fits in that margin.
+/// A list that blocks make up to this much longer than the average fits in the [`MARGIN`].
 const LEEWAY: f64 = 1.2;
-/// A band of this many keys has matrices that fit in the L2 cache.
-const CACHED_KEYS: usize = 130_000;
-/// The bytes that it has room for in lists, whose words are short if they fit at all.
-const CACHED_LISTS: f64 = 5e5;
+/// A list that fits in the cache has words of this size.
 const BYTES_PER_WORD: f64 = 4.0;
 
 /// What the lists of one class are like.
@@ -149,7 +145,7 @@ impl Profile {
 
     /// The bytes that some of a tile's pivots take once sliced: a word and a cell for each lane.
     pub fn sliced_bytes(&self, tile: &Tile, pivots: usize) -> u64 {
-        (MARGIN * 10.0 * self.lanes_per_pivot(tile) * pivots as f64) as u64
+        (MARGIN * bytes::lane(Tally::DEEP) * self.lanes_per_pivot(tile) * pivots as f64) as u64
     }
 
     /// The placements that one unit streams.
@@ -162,7 +158,7 @@ impl Profile {
 
     /// How many units' lists fit in the cache beside a band's trees.
     pub fn lists_at_once(&self, tile: &Tile) -> usize {
-        ((CACHED_LISTS / (BYTES_PER_WORD * self.streamed(tile))) as usize).clamp(1, 16)
+        ((tuning::CACHED_LISTS / (BYTES_PER_WORD * self.streamed(tile))) as usize).clamp(1, 16)
     }
 
     /// The bytes that a worker takes for each of its two tasks, with a band of this many pivots.
@@ -170,9 +166,9 @@ impl Profile {
         let band = band.min(tile.pivots.len()) as f64;
         let cells = ByColour::from_fn(|colour| tile.streamed_cells(colour).len() as f64);
         // The band's lists, and the last of them before it is sorted.
-        let slicing = self.lanes_per_pivot(tile) * 8.0 * (band + 1.0);
+        let slicing = self.lanes_per_pivot(tile) * bytes::LISTED * (band + 1.0);
         let waiting = BYTES_PER_WORD * (self.lists_at_once(tile) - 1) as f64;
-        let streaming = (Pairing::BYTES_PER_STREAMED + waiting) * self.streamed(tile);
+        let streaming = (bytes::STREAMED + waiting) * self.streamed(tile);
         // Each colour's counts, and the deep tally's bytes.
         let [black, white] = [self.splits.black, self.splits.white].map(Split::rows);
         let matrices = (2 * (black + white) + black.max(white)) as f64
@@ -180,8 +176,8 @@ impl Profile {
             * (cells.black + 64.0)
             * (cells.white + 64.0);
         Scratch {
-            slicing: (Executor::WORKER_BYTES + MARGIN * slicing) as u64,
-            counting: (Executor::WORKER_BYTES + MARGIN * streaming + matrices) as u64,
+            slicing: (bytes::WORKER + MARGIN * slicing) as u64,
+            counting: (bytes::WORKER + MARGIN * streaming + matrices) as u64,
         }
     }
 }
@@ -190,7 +186,7 @@ impl Profile {
 /// large tree does.
 fn cached_band(keys_per_pivot: usize, splits: ByColour<Split>) -> usize {
     let rows = splits.black.parts.max(splits.white.parts);
-    1 << ((CACHED_KEYS / keys_per_pivot).max(4) / rows).clamp(1, GROUP).ilog2()
+    1 << ((tuning::CACHED_KEYS / keys_per_pivot).max(4) / rows).clamp(1, GROUP).ilog2()
 }
 
 /// How many cells meet in a typical tile of a class.
@@ -247,7 +243,7 @@ impl Scratch {
 
 #[test]
 fn memory_is_planned_for_the_longest_list_that_blocks_leave() {
-    use crate::checkerboard::colour::Lanes;
+    use crate::checkerboard::colour::{Executor, Lanes};
     use crate::run::Crew;
     // In the top rows, black has only the first columns. So most sets of rows leave it no room.
     let allowed: Vec<u32> =

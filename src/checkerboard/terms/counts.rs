@@ -10,17 +10,16 @@ use fearless_simd_macros::simd;
 
 use super::quarter::Quarter;
 use super::shapes::Shapes;
-use super::spare::Spares;
+use super::tactics::ColourTactics;
 use crate::cancel::Stoppable;
 use crate::checkerboard::colour::{
-    Cell, Chunk, Executor, Forest, Limits, Matrix, Pages, Pass, SATURATED, STRIP, Tree, plain,
+    Cell, Chunk, Executor, Forest, Lent, Limits, Matrix, Pass, SATURATED, STRIP, Tree, plain,
 };
 use crate::run::{PerWorker, Report, parts};
 
 /// What every tile of a run needs.
 pub(super) struct Context<'a> {
     pub executor: Executor<'a>,
-    pub spares: Spares,
     matrices: PerWorker<Matrix>,
 }
 
@@ -33,7 +32,13 @@ pub(super) struct Sliced<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(executor: Executor<'a>) -> Self {
-        Self { executor, spares: Spares::default(), matrices: PerWorker::new() }
+        Self { executor, matrices: PerWorker::new() }
+    }
+
+    /// Gives its memory back to the system. That takes a while, so the workers share it.
+    pub fn release(self) -> Stoppable<()> {
+        let crew = self.executor.crew;
+        crew.both(|| crew.discard(self.matrices.into_all()), || self.executor.release()).map(drop)
     }
 
     /// Streams a chunk past a tree, in up to so many `shares` for workers to take. The counts are the
@@ -46,7 +51,7 @@ impl<'a> Context<'a> {
         read: impl Fn(&Matrix) -> Stoppable<()> + Sync,
     ) -> Stoppable<()> {
         let list = &self.executor.list(&quarter.streamed, chunk)?;
-        let shares = shares.min(Limits::most_parts(tree.lanes() / cells.len()));
+        let shares = shares.clamp(1, Limits::most_parts(tree.lanes() / cells.len()));
         self.executor.crew.each(
             parts(0..tree.len, tree.len.div_ceil(shares)).collect(),
             |blocks| {
@@ -66,7 +71,7 @@ pub(super) struct Counts {
     pub rows: Shapes,
     pub columns: Shapes,
     /// Rows with a strip to spare, and then one of zeros.
-    pub small: Pages<u16>,
+    small: Lent<u16>,
     stride: usize,
     /// By row and column, the counts that are [`SATURATED`] there, counted again.
     large: BTreeMap<[usize; 2], u64>,
@@ -78,37 +83,42 @@ impl Counts {
     pub fn new(
         context: &Context,
         shapes: [Shapes; 2],
-        limits: Limits,
+        tactics: &ColourTactics,
         ceiling: u16,
         cost: f64,
     ) -> Stoppable<Self> {
-        let Context { executor, spares, .. } = context;
+        let (executor, limits) = (&context.executor, tactics.limits);
         let crew = &executor.crew;
         let stride = shapes[1].len().next_multiple_of(STRIP) + STRIP;
-        let mut small = spares.take((shapes[0].len() + 1) * stride);
+        let mut small = executor.spares.lend((shapes[0].len() + 1) * stride);
         let stale = |counts| Mutex::new(ShapeCounts { counts, is_stale: true });
         let rows = small.chunks_mut(stride).take(shapes[0].len() + 1).map(stale).collect();
         let writer = Writer { executor, rows, large: Mutex::default(), ceiling };
-        let mut last_tree = None;
         let quarters = Quarter::all(&shapes);
         let cost_of_one = cost / quarters.iter().map(Quarter::shapes).sum::<usize>() as f64;
-        for quarter in &quarters {
-            let mut forest = Forest::new(&quarter.sliced, &quarter.streamed, limits);
-            while let Some((tree, cells)) = forest.next_tree(executor, &mut last_tree)? {
+        let forests = quarters.iter().flat_map(|quarter| {
+            parts(0..quarter.sliced.cells(), tactics.cells_in_forest)
+                .map(move |cells| (quarter, cells))
+        });
+        crew.at_most(tactics.trees_at_once, forests.collect(), |(quarter, cells), last_tree| {
+            let mut forest = Forest::new(&quarter.sliced, cells, &quarter.streamed, limits);
+            while let Some((tree, cells)) = forest.next_tree(executor, last_tree)? {
                 let sliced = &Sliced { quarter, tree, cells };
-                let chunks = quarter.streamed.chunks(limits.streamed_chunk);
-                let shares = crew.parts_for(chunks.len());
+                let mut chunks = quarter.streamed.chunks(limits.streamed_chunk);
+                // Lists on one set of rows add to the same counts, so they should not run together.
+                chunks.sort_by_key(|chunk| chunk.columns.start);
                 crew.each(chunks, |chunk| {
+                    let counts = (sliced.cells.len() * chunk.columns.len()) as f64;
+                    let shares = (counts / tactics.counts_in_task).ceil() as usize;
                     context.stream(sliced, &chunk, shares, |matrix| {
                         writer.add(sliced, &chunk, matrix)
                     })?;
-                    crew.report(Report::Worked(
-                        cost_of_one * (sliced.cells.len() * chunk.columns.len()) as f64,
-                    ));
+                    crew.report(Report::Worked(cost_of_one * counts));
                     Ok(())
                 })?;
             }
-        }
+            Ok(())
+        })?;
         let large = writer.finish();
         let [rows, columns] = shapes;
         Ok(Self { rows, columns, small, stride, large })

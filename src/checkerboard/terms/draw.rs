@@ -35,10 +35,10 @@ impl TermDriver {
         let Some(Drawn { tile, tactics, .. }) = self.draw(unit, random, setup)? else {
             return Ok(Vec::new());
         };
-        let tactician = self.tactician(self.classes[self.plan.sheet_of(unit).class].0, setup, 1)?;
+        let tactician = self.schedule(setup)?.tacticians[self.plan.sheet_of(unit).class];
         let dimensions = Dimensions { bs: tile.bs.len(), cs: tile.cs.len(), ds: tile.ds.len() };
         let context = Context::new(Executor::new(setup.vectors, Crew::alone(cancel)));
-        let mut sampler = Sampler { context, abreast: 1, regrown_below: Duration::MAX, random };
+        let mut sampler = Sampler { context, regrown_below: Duration::MAX, random };
         let mut times = Vec::new();
         for colour in [Colour::Black, Colour::White] {
             let mut ways = tactician.ways(colour, dimensions, tactics.tree_bytes);
@@ -61,11 +61,11 @@ impl TermDriver {
         random: &mut Rand64,
         setup: &Setup,
     ) -> Result<Option<Drawn>, Error> {
-        let assignments = self.assignments_in(self.plan.sheet_of(unit), setup)?;
+        let assignments = self.schedule(setup)?.assignments_in(self.plan.sheet_of(unit));
         let holds_unit = |one: &&Assignment| one.patch.units().any(|units| units.contains(&unit));
         let Assignment { patch, ds_in_tile, tactics } =
             assignments.iter().find(holds_unit).expect("a sheet is covered");
-        let ds = distinct_ds(&self.uncounted(patch));
+        let ds = distinct_ds(&self.uncounted(patch, &Crew::alone(&Cancel::new()))?);
         let parts: Vec<_> = parts(0..ds.len(), *ds_in_tile).collect();
         let tile = (!parts.is_empty())
             .then(|| self.tile(patch, &ds[pick(&parts, random).clone()], Method::Fastest));

@@ -23,6 +23,9 @@ use crate::simd::{load, prefetch, transposed_strips};
 /// The most Cs, and Ds, whose terms are joined together. Their turned counts stay in the L2 cache.
 const NEIGHBOURS: usize = 7;
 
+/// A task works out where its columns lie, which fewer Bs than this would not repay.
+const FEWEST_BS: usize = 6;
+
 /// The counts are in no cache, so they are fetched this many strips before they are turned.
 const AHEAD: usize = 6;
 
@@ -39,20 +42,24 @@ pub(super) fn values(
     let rows: Vec<_> = tile.bs.iter().map(|&b| shaped(tile, [tile.a, b], row_shapes)).collect();
     let with_ds =
         |cs: Range<usize>| parts(0..tile.ds.len(), NEIGHBOURS).map(move |ds| (cs.clone(), ds));
-    let tasks = parts(0..tile.cs.len(), NEIGHBOURS).flat_map(with_ds).collect();
-    let found = crew.each(tasks, |(cs, ds)| {
+    let tasks: Vec<_> = parts(0..tile.cs.len(), NEIGHBOURS).flat_map(with_ds).collect();
+    let most_bs = tile.bs.len().div_ceil(crew.parts_for(tasks.len())).max(FEWEST_BS);
+    let with_bs = |task: (Range<usize>, Range<usize>)| {
+        parts(0..tile.bs.len(), most_bs).map(move |bs| (bs, task.clone()))
+    };
+    let found = crew.each(tasks.into_iter().flat_map(with_bs).collect(), |(bs, (cs, ds))| {
         let places: Vec<_> = cs.flat_map(|c| ds.clone().map(move |d| (c, d))).collect();
         let mut columns = Columns::new(tile, &places, counts);
         let values_with = |rows: &Vec<Shaped>| {
             crew.cancel.check()?;
             Ok(dispatch!(vectors.level, simd => columns.values(simd, rows)))
         };
-        Ok((rows.iter().map(values_with).collect::<Stoppable<Vec<_>>>()?, places))
+        Ok((rows[bs.clone()].iter().map(values_with).collect::<Stoppable<Vec<_>>>()?, bs, places))
     })?;
 
     let mut values = vec![0; tile.bs.len() * tile.cs.len() * tile.ds.len()];
-    for (by_b, places) in found {
-        for (b, found) in by_b.into_iter().enumerate() {
+    for (by_b, bs, places) in found {
+        for (b, found) in bs.zip(by_b) {
             for (&(c, d), value) in places.iter().zip(found) {
                 values[(b * tile.cs.len() + c) * tile.ds.len() + d] = value;
             }

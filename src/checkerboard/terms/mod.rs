@@ -11,8 +11,6 @@ mod quarter;
 mod tile;
 
 // Counting it.
-mod spare;
-
 mod counts;
 
 mod join;
@@ -24,6 +22,8 @@ mod tactics;
 
 mod sample;
 mod tiling;
+
+mod schedule;
 
 mod draw;
 
@@ -40,25 +40,20 @@ use oorandom::Rand64;
 use profile::Profile;
 pub use sample::PhaseTime;
 use sample::Sampler;
+use schedule::typical_tactics;
 use tactics::{Dimensions, Tactician, Tactics};
 use tile::Tile;
 use tiling::{Assignment, Patch};
 
-use super::BASE_BYTES;
-use super::colour::{ENOUGH, Executor, Tally};
+use super::colour::{ENOUGH, Executor, Spares, Tally};
+use super::tuning::{AT_RISK, Budget, SCRATCH_SHARES};
 use crate::board::{ByColour, Colour};
 use crate::cancel::{Cancel, Stoppable};
-use crate::plan::checkerboard_2::{Necklace, Rank, Sheet, Term, TermPlan, longer_first};
+use crate::plan::checkerboard_2::{Necklace, Rank, Term, TermPlan, longer_first};
 use crate::plan::{Numbering, UnitSet};
 use crate::run::{Crew, Driver, Method, Report, Setup, parts};
 use crate::simd::Vectors;
 use crate::{Error, machine};
-
-/// The seconds of unsaved work that a kill may cost each worker.
-const AT_RISK: f64 = 45.0;
-/// Small tiles are slow. So fewer workers than this may risk as much in all as this many would,
-/// once they have saved that much.
-const NODE: usize = 64;
 
 /// What a sample takes for each lane that its trees may have.
 const SAMPLE_SECONDS_PER_LANE: f64 = 2e-8;
@@ -91,12 +86,12 @@ impl TermDriver {
             memory: machine::enough(1),
             is_frugal: true,
             method: Method::Fastest,
+            workers: 1,
         };
         let describe = |class: usize| {
             let profile = Profile::new(size, plan.classes[class].first.necklaces[0].ones());
-            let typical = Patch::whole(typical_sheet(&plan, class));
-            let assignments = typical.assign(&Tactician::new(profile, &usual, 1), most_at_risk(1));
-            (profile, assignments[assignments.len() - 1].tactics.seconds_per_term)
+            let tactician = Tactician::new(profile, &usual, SCRATCH_SHARES[0]);
+            (profile, typical_tactics(&plan, class, &tactician).seconds_per_term)
         };
         Self { classes: (0..plan.classes.len()).map(describe).collect(), plan }
     }
@@ -119,8 +114,10 @@ impl TermDriver {
     ) -> Result<u128, Error> {
         let [a, b, c, d] = longer_first(necklaces, self.plan.size % 2 == 1);
         let profile = Profile::new(self.plan.size, a.ones());
+        let setup = &Setup { memory: self.memory_to_use(setup)?, ..*setup };
+        let tactician = Tactician::new(profile, setup, SCRATCH_SHARES[0]);
         let tactics =
-            self.tactician(profile, setup, rayon::current_num_threads())?.tactics(Dimensions::ONE);
+            tactician.share_out(tactician.tactics(Dimensions::ONE), Dimensions::ONE, AT_RISK);
         let tile = Tile { a, bs: vec![b], cs: vec![c], ds: vec![d] };
         let context = Context::new(Executor::new(setup.vectors, Crew::new(cancel)));
         Ok(values(&context, &tile, &tactics, 0.0)?[0])
@@ -134,93 +131,37 @@ impl TermDriver {
         crew: &Crew,
         report: impl Fn(u64, &[Counted]) + Sync,
     ) -> Result<(), Error> {
-        let context = Context::new(Executor::new(setup.vectors, *crew));
-        Ok(crew.admit(self.assignments(todo, setup, crew.size())?, |one| {
-            context.spares.allow(one.tactics.takes_spares);
-            self.count_assignment(&context, &one, setup.method, &report)
-        })?)
+        let schedule = self.schedule(setup)?;
+        for classes in schedule.stages() {
+            let mut context = Context::new(Executor::new(setup.vectors, *crew));
+            context.executor.spares = Spares::new(schedule.spare_bytes);
+            crew.admit(schedule.assignments(todo, classes), |one| {
+                self.count_assignment(&context, &one, setup.method, &report)
+            })?;
+            context.release()?;
+        }
+        Ok(())
     }
 
     /// The total as each tally finds it, to try a kernel out. The board must be small enough for all.
     pub fn totals_by_tally(&self, setup: &Setup, cancel: &Cancel) -> Result<Vec<u128>, Error> {
+        let (crew, setup) = (Crew::new(cancel), &Setup { workers: 1, ..*setup });
         let context = Context::new(Executor::new(setup.vectors, Crew::alone(cancel)));
-        let all = (0..self.plan.units()).into();
-        let total_by = |tally| {
+        let (schedule, all) = (self.schedule(setup)?, (0..self.plan.units()).into());
+        let sums = crew.each(Tally::ALL.into(), |tally| {
             let sum = Mutex::new(0);
             let add = |_, terms: &[Counted]| {
                 *sum.lock().expect("it is not shared") += Counted::sum(terms)
             };
-            for (_, mut assignment) in self.assignments(&all, setup, 1)? {
+            for (_, mut assignment) in schedule.assignments(&all, 0..self.classes.len()) {
                 for colour in [Colour::Black, Colour::White] {
                     assignment.tactics.colours[colour].limits.tally = tally;
                 }
                 self.count_assignment(&context, &assignment, setup.method, add)?;
             }
-            self.plan.total(sum.into_inner().expect("it is not shared"))
-        };
-        Tally::ALL.into_iter().map(total_by).collect()
-    }
-
-    /// How a long count on the current pool would go through a sheet.
-    fn assignments_in<'a>(
-        &self,
-        sheet: &'a Sheet,
-        setup: &Setup,
-    ) -> Result<Vec<Assignment<'a>>, Error> {
-        let workers = rayon::current_num_threads();
-        let tactician = self.tactician(self.classes[sheet.class].0, setup, workers)?;
-        Ok(Patch::whole(sheet).assign(&tactician, most_at_risk(workers)))
-    }
-
-    fn tactician(
-        &self,
-        profile: Profile,
-        setup: &Setup,
-        workers: usize,
-    ) -> Result<Tactician, Error> {
-        let memory = self.memory_to_use(setup, workers)? - BASE_BYTES;
-        Ok(Tactician::new(profile, &Setup { memory, ..*setup }, workers))
-    }
-
-    /// Covers `todo` in order. Each comes with its share of what may be in progress at once.
-    fn assignments(
-        &self,
-        todo: &UnitSet,
-        setup: &Setup,
-        workers: usize,
-    ) -> Result<impl Iterator<Item = (f64, Assignment<'_>)> + Send, Error> {
-        let tacticians =
-            self.classes.iter().map(|&(profile, _)| self.tactician(profile, setup, workers));
-        let tacticians: Vec<_> = tacticians.collect::<Result<_, _>>()?;
-        let whole = self.cost_of(todo);
-        let mut done = 0.0f64;
-        let sheets = self
-            .plan
-            .sheets
-            .iter()
-            .filter(|sheet| todo.within(sheet.units.clone()).next().is_some());
-        let patches = sheets.flat_map(move |sheet| {
-            let tactician = tacticians[sheet.class];
-            let assign = |patch: &Patch| {
-                patch
-                    .clone()
-                    .assign(&tactician, most_at_risk(workers))
-                    .iter()
-                    .map(Assignment::seconds)
-                    .sum()
-            };
-            Patch::all(sheet, todo, assign).into_iter().map(move |patch| (patch, tactician))
-        });
-        Ok(patches.flat_map(move |(patch, tactician)| {
-            let risk = done.clamp(AT_RISK * workers as f64, most_at_risk(workers));
-            // Tiles shrink towards the end, so that all workers finish together.
-            let fair_share = (whole - done).max(0.2 * whole) * 2.0 / workers as f64;
-            done += patch.units().map(|units| self.cost(units)).sum::<f64>();
-            patch
-                .assign(&tactician, risk.min(fair_share))
-                .into_iter()
-                .map(move |one| (tactician.share(&one.tactics).max(one.seconds() / risk), one))
-        }))
+            Ok(sum.into_inner().expect("it is not shared"))
+        })?;
+        sums.into_iter().map(|sum| self.plan.total(sum)).collect()
     }
 
     fn count_assignment(
@@ -231,7 +172,7 @@ impl TermDriver {
         report: impl Fn(u64, &[Counted]),
     ) -> Stoppable<()> {
         let patch = &assignment.patch;
-        let mut units = self.uncounted(patch);
+        let mut units = self.uncounted(patch, &context.executor.crew)?;
         let ds = distinct_ds(&units);
         let cost_of_d = patch.units().map(|units| self.cost(units)).sum::<f64>() / ds.len() as f64;
         for part in parts(0..ds.len(), assignment.ds_in_tile) {
@@ -248,13 +189,12 @@ impl TermDriver {
     }
 
     /// The terms of each unit.
-    fn uncounted(&self, patch: &Patch) -> Vec<Vec<Counted>> {
+    fn uncounted(&self, patch: &Patch, crew: &Crew) -> Stoppable<Vec<Vec<Counted>>> {
         let uncounted = |(term, weight)| Counted { term, weight, value: 0 };
-        patch
-            .units()
-            .flatten()
-            .map(|unit| self.plan.terms_of(unit).map(uncounted).collect())
-            .collect()
+        let rows = crew.each(patch.units().collect(), |units| {
+            Ok(Vec::from_iter(units.map(|unit| self.plan.terms_of(unit).map(uncounted).collect())))
+        })?;
+        Ok(rows.into_iter().flatten().collect())
     }
 
     /// A second opinion turns the board half round, so that it meets other trees and lists.
@@ -282,25 +222,18 @@ fn values(context: &Context, tile: &Tile, tactics: &Tactics, cost: f64) -> Stopp
     let count = |colour| {
         let own = &tactics.colours[colour];
         let cost = cost * tactics.share_of_time[colour];
-        Counts::new(context, tile.shapes(colour, own.roles), own.limits, tactics.ceiling, cost)
+        Counts::new(context, tile.shapes(colour, own.roles), own, tactics.ceiling, cost)
     };
-    let counts = match (tactics.fuller, count(tactics.fuller)?, count(tactics.fuller.other())?) {
-        (Colour::Black, black, white) | (Colour::White, white, black) => ByColour { black, white },
+    let (fuller, emptier) = (|| count(tactics.fuller), || count(tactics.fuller.other()));
+    let (fuller, emptier) = match tactics.is_both_at_once {
+        true => context.executor.crew.both(fuller, emptier)?,
+        false => (fuller()?, emptier()?),
     };
-    let values = join::values(&context.executor, tile, &counts);
-    context.spares.give(counts.black.small);
-    context.spares.give(counts.white.small);
-    values
-}
-
-/// A sheet of the size at which a class spends most of its time.
-fn typical_sheet(plan: &TermPlan, class: usize) -> &Sheet {
-    let sheets = plan.sheets_of(class);
-    &sheets[sheets.len() * 4 / 5]
-}
-
-fn most_at_risk(workers: usize) -> f64 {
-    AT_RISK * workers.max(NODE) as f64
+    let counts = match tactics.fuller {
+        Colour::Black => ByColour { black: fuller, white: emptier },
+        Colour::White => ByColour { black: emptier, white: fuller },
+    };
+    join::values(&context.executor, tile, &counts)
 }
 
 fn distinct_ds(units: &[Vec<Counted>]) -> Vec<Rank> {
@@ -325,8 +258,8 @@ impl Driver for TermDriver {
     }
 
     fn memory_needed(&self, threads: usize) -> u64 {
-        let needs = self.classes.iter().map(|(profile, _)| profile.memory_needed(threads));
-        BASE_BYTES + needs.fold(0.0, f64::max).ceil() as u64
+        let least = self.classes.iter().map(|(profile, _)| profile.least_budget());
+        least.chain([Budget::default()]).map(|budget| budget.total(threads)).max().unwrap_or(0)
     }
 
     fn keeps_to_budget(&self) -> bool {
@@ -339,29 +272,30 @@ impl Driver for TermDriver {
         })
     }
 
-    /// Growing the trees is most of it. The second class is seldom far from the dearest.
+    /// Growing the trees is most of it. Class 1 stands in for the most expensive class.
     fn sample_seconds(&self, setup: &Setup) -> Result<f64, Error> {
-        let sheet = typical_sheet(&self.plan, 1.min(self.classes.len() - 1));
-        let last = self.assignments_in(sheet, setup)?.pop().expect("a sheet has units");
-        let ByColour { black, white } = last.tactics.colours;
+        let class = 1.min(self.classes.len() - 1);
+        let tactics = typical_tactics(&self.plan, class, &self.schedule(setup)?.tacticians[class]);
+        let ByColour { black, white } = tactics.colours;
         Ok(SAMPLE_SECONDS_PER_LANE
             * (black.limits.lanes_in_tree + white.limits.lanes_in_tree) as f64)
     }
 
     fn cost_alone(&self, todo: &UnitSet, setup: &Setup) -> Result<f64, Error> {
-        let assignments = self.assignments(todo, setup, rayon::current_num_threads())?;
-        Ok(assignments.map(|(_, one)| one.seconds()).sum())
+        let schedule = self.schedule(setup)?;
+        Ok(schedule.assignments(todo, 0..self.classes.len()).map(|(_, one)| one.seconds()).sum())
     }
 
     /// Each sample holds a tree of the full size.
-    fn samples_at_once(&self, setup: &Setup) -> Result<usize, Error> {
-        let workers = rayon::current_num_threads();
-        self.classes.iter().enumerate().try_fold(workers, |most, (class, &(profile, _))| {
+    fn sample_bytes(&self, setup: &Setup) -> Result<u64, Error> {
+        let schedule = self.schedule(setup)?;
+        let of_class = |class: usize| {
             let largest = self.plan.sheets_of(class).last().expect("a class has units");
-            let assignments = self.assignments_in(largest, setup)?;
-            let bytes = assignments.iter().map(|one| one.tactics.tree_bytes).fold(0.0, f64::max);
-            Ok(((self.tactician(profile, setup, workers)?.shared / bytes) as usize).clamp(1, most))
-        })
+            let trees =
+                schedule.assignments_in(largest).into_iter().map(|one| one.tactics.tree_bytes);
+            (trees.fold(0.0, f64::max) + schedule.tacticians[class].budget.scratch) as u64
+        };
+        Ok((0..self.classes.len()).map(of_class).max().unwrap_or(0))
     }
 
     fn sample(
@@ -375,8 +309,6 @@ impl Driver for TermDriver {
             return Ok(0.0);
         };
         let context = Context::new(Executor::new(setup.vectors, Crew::alone(cancel)));
-        let abreast = rayon::current_num_threads() / self.samples_at_once(setup)?;
-        Ok(Sampler { context, abreast, regrown_below: ENOUGH, random }.seconds(&tile, &tactics)?
-            / cost)
+        Ok(Sampler { context, regrown_below: ENOUGH, random }.seconds(&tile, &tactics)? / cost)
     }
 }

@@ -5,10 +5,13 @@ use oorandom::Rand64;
 use super::room::could_hold;
 use crate::bits;
 use crate::board::{ByColour, Colour, Parity};
-use crate::checkerboard::colour::{Cells, Executor, Grid, Lattice, Limits, Pairing};
+use crate::checkerboard::colour::{Grid, Lattice, Tally};
+use crate::checkerboard::tuning::{Budget, Cells, MARGIN, bytes};
 
-/// Room for cells that are longer than the class's average.
-pub(super) const MARGIN: f64 = 1.5;
+/// The bytes of a matrix that is just large enough to be of use.
+const SMALL_MATRIX: f64 = 0.4e6;
+/// The cells of a tree that is just large enough to be of use.
+const SMALL_TREE: f64 = 64.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Profile {
@@ -25,20 +28,23 @@ impl Profile {
         use Parity::{Even, Odd};
         let random = &mut Rand64::new(0);
         let board = vec![bits::first(size); size];
+        let white = size.div_ceil(2) - ones;
+        let has_room = could_hold(size, (2 * white).max(size - 2 * white));
+        // A class with no room is never counted, so the lengths of its cells do not matter.
+        let probes = if has_room { 16 * size } else { 1 };
         let mut sample = |rows: Parity, columns: Parity, queens: usize| {
             let lattice = Lattice::new(&board, rows, columns);
             let [rows, columns] = [rows, columns].map(|parity| {
                 let sets = 0..=bits::first(parity.lines(size));
                 sets.filter(|&set| bits::len(set) == queens).collect()
             });
-            Cells::sample(&Grid { lattice, rows, columns }, 16 * size, random)
+            Cells::sample(&Grid { lattice, rows, columns }, probes, random)
         };
-        let white = size.div_ceil(2) - ones;
         let cells = ByColour {
             black: [sample(Even, Even, ones), sample(Odd, Odd, ones - size % 2)],
             white: [sample(Even, Odd, white); 2],
         };
-        Self { size, cells, has_room: could_hold(size, (2 * white).max(size - 2 * white)) }
+        Self { size, cells, has_room }
     }
 
     pub fn queens(&self, colour: Colour) -> usize {
@@ -80,18 +86,13 @@ impl Profile {
         MARGIN * lengths.fold(1.0, f64::max)
     }
 
-    /// The bytes that a worker needs for a small matrix, and for lists of one cell.
-    pub fn least_scratch(&self) -> f64 {
-        0.4e6 + (Pairing::BYTES_PER_STREAMED + Limits::BYTES_PER_WAITING) * self.longest_cell()
-    }
-
-    /// Enough for a term or two at a time, in trees of 64 cells.
-    pub fn memory_needed(&self, workers: usize) -> f64 {
-        let shared = 2.0 * self.bytes_per_term() + 64.0 * 10.0 * self.longest_cell();
-        if self.has_room {
-            shared + workers as f64 * (Executor::WORKER_BYTES + self.least_scratch())
-        } else {
-            0.0
-        }
+    /// Enough for a term or two at a time, with a small tree and matrix, and lists of one cell.
+    pub fn least_budget(&self) -> Budget {
+        let budget = Budget {
+            shared: 2.0 * self.bytes_per_term()
+                + SMALL_TREE * bytes::lane(Tally::DEEP) * self.longest_cell(),
+            scratch: SMALL_MATRIX + (bytes::STREAMED + bytes::WAITING) * self.longest_cell(),
+        };
+        if self.has_room { budget } else { Budget::default() }
     }
 }

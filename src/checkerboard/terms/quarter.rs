@@ -15,6 +15,8 @@ pub(super) struct Quarter<'a> {
 }
 
 impl<'a> Quarter<'a> {
+    pub const MOST: usize = 4;
+
     /// Those that hold any shapes.
     pub fn all([rows, columns]: &'a [Shapes; 2]) -> Vec<Self> {
         let board = vec![bits::first(rows.size); rows.size];

@@ -3,15 +3,15 @@
 use std::time::Duration;
 
 use oorandom::Rand64;
-use rayon::prelude::*;
 
 use super::counts::{Context, Sliced};
 use super::quarter::Quarter;
-use super::tactics::{ColourTactics, JOIN_NANOSECONDS, Tactics};
+use super::tactics::{ColourTactics, Tactics};
 use super::tile::Tile;
 use crate::board::Colour;
 use crate::cancel::Stoppable;
-use crate::checkerboard::colour::{Extent, Forest, Step, Tally, Timing, seconds_each, time};
+use crate::checkerboard::colour::{Forest, Tally, Timing, seconds_each};
+use crate::checkerboard::tuning::{Extent, JOIN_NANOSECONDS, Step, time};
 use crate::run::timed;
 use crate::search::pick;
 use crate::simd::Vectors;
@@ -19,8 +19,6 @@ use crate::simd::Vectors;
 pub(super) struct Sampler<'a> {
     /// Its executor has no help, so all the time that a step takes is work.
     pub context: Context<'a>,
-    /// How many lists to stream at once, so that no core is idle.
-    pub abreast: usize,
     /// A tree that grew in less is timed again, in memory that is no longer fresh.
     pub regrown_below: Duration,
     pub random: &'a mut Rand64,
@@ -96,7 +94,7 @@ impl Sampler<'_> {
         tactics: &ColourTactics,
     ) -> Stoppable<Measured> {
         let (shapes, limits) = (&tile.shapes(colour, tactics.roles), tactics.limits);
-        let Self { context, abreast, regrown_below, random } = self;
+        let Self { context, regrown_below, random } = self;
         let mut quarters = Quarter::all(shapes);
         let shapes: usize = quarters.iter().map(Quarter::shapes).sum();
         let mut shape = random.rand_range(0..shapes as u64) as usize;
@@ -111,8 +109,13 @@ impl Sampler<'_> {
         let mut place = None;
         let mut grow = || {
             timed(|| {
-                let tree = Forest::new(&quarter.sliced, &quarter.streamed, limits)
-                    .next_tree(&context.executor, &mut place)?;
+                let tree = Forest::new(
+                    &quarter.sliced,
+                    0..quarter.sliced.cells(),
+                    &quarter.streamed,
+                    limits,
+                )
+                .next_tree(&context.executor, &mut place)?;
                 Stoppable::Ok(tree.expect("a grid has cells").1)
             })
         };
@@ -124,13 +127,9 @@ impl Sampler<'_> {
 
         let chunks = quarter.streamed.chunks(limits.streamed_chunk);
         let per_streamed = seconds_each(growing, quarter.streamed.cells(), || {
-            let chunks: Vec<_> = (0..*abreast).map(|_| pick(&chunks, random)).collect();
-            let amount = chunks.iter().map(|chunk| chunk.columns.len()).sum();
-            let stream = |chunk| Ok(timed(|| context.stream(&sliced, chunk, 1, |_| Ok(())))?.1);
-            Ok(Timing {
-                time: chunks.into_par_iter().map(stream).sum::<Stoppable<Duration>>()?,
-                amount,
-            })
+            let chunk = pick(&chunks, random);
+            let (_, time) = timed(|| context.stream(&sliced, chunk, 1, |_| Ok(())))?;
+            Ok(Timing { time, amount: chunk.columns.len() })
         })?;
         let extent = Extent {
             sliced: sliced.cells.len() as f64,

@@ -1,23 +1,13 @@
 //! How best to count a tile, and what that will cost in time and memory.
 
-use super::profile::{MARGIN, Profile};
+use super::profile::Profile;
+use super::quarter::Quarter;
 use super::shapes::Roles;
 use crate::board::{ByColour, Colour};
-use crate::checkerboard::colour::{
-    Cells, Executor, Extent, LINE, Lanes, Limits, List, Matrix, Pairing, SATURATED, STRIP, Tally,
-    choose,
-};
+use crate::checkerboard::colour::{LINE, Lanes, Limits, List, Matrix, SATURATED, STRIP, Tally};
+use crate::checkerboard::tuning::{self, Budget, Cells, Extent, MARGIN, Pairing, bytes, choose};
 use crate::run::{Method, Setup};
 use crate::simd::Vectors;
-
-/// What a worker can put to use for its matrix and its sliced lists.
-const MOST_BESIDE_LIST: f64 = 20e6;
-/// Where cells are long, a list of more would not repay its memory.
-const LONG_LIST: f64 = 128.0;
-/// Tiles pass their memory on while one for each worker would take no more than this share.
-const SPARE: f64 = 0.25;
-/// Gathering and joining the counts of one key.
-pub(super) const JOIN_NANOSECONDS: f64 = 0.9;
 
 /// How many Bs, Cs and Ds a tile has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,15 +33,16 @@ pub(super) struct Tactics {
     pub ceiling: u16,
     /// It is counted first, so that its trees can have the room of the other's counts.
     pub fuller: Colour,
+    /// Whether there are the workers and the memory to count both colours at once instead.
+    pub is_both_at_once: bool,
     pub count_bytes: f64,
+    /// Of the largest tree.
     pub tree_bytes: f64,
-    /// The most that counts and a tree take at once.
+    /// The most that counts and trees take at once.
     pub bytes: f64,
     pub seconds_per_term: f64,
     /// How the time spent on counts divides between the colours.
     pub share_of_time: ByColour<f64>,
-    /// Whether it is small enough to take another tile's memory, which may be more than it needs.
-    pub takes_spares: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -62,15 +53,18 @@ pub(super) struct ColourTactics {
     /// For one count.
     pub nanoseconds: f64,
     pub pairing: Pairing,
-    /// How many workers can stream past one tree.
-    breadth: f64,
+    /// The sliced cells are cut into parts of at most this many, whose trees can be in progress together.
+    pub cells_in_forest: usize,
+    /// About how many such parts there are.
+    forests: usize,
+    pub trees_at_once: usize,
+    /// Where a list would make more counts than this, several workers each take a part of the tree.
+    pub counts_in_task: f64,
 }
 
-impl Tactics {
-    /// How many workers the dearer colour keeps busy.
-    pub fn breadth(&self) -> f64 {
-        let ByColour { black, white } = self.colours;
-        if black.nanoseconds > white.nanoseconds { black.breadth } else { white.breadth }
+impl ColourTactics {
+    fn tree_bytes(&self) -> f64 {
+        self.limits.lanes_in_tree as f64 * bytes::lane(self.limits.tally)
     }
 }
 
@@ -79,10 +73,7 @@ impl Tactics {
 pub(super) struct Tactician {
     pub profile: Profile,
     pub workers: usize,
-    /// The bytes for the counts and trees of all tiles in progress.
-    pub shared: f64,
-    /// Each worker's bytes for lists and a matrix.
-    scratch: f64,
+    pub budget: Budget,
     vectors: Vectors,
     pub method: Method,
 }
@@ -106,65 +97,111 @@ struct Way {
 }
 
 impl Tactician {
-    /// The budget must be at least what the profile [needs](Profile::memory_needed).
-    pub fn new(profile: Profile, setup: &Setup, workers: usize) -> Self {
-        let memory = setup.memory as f64;
-        let spare = (memory - profile.memory_needed(workers)).max(0.0);
-        let list = LONG_LIST * Pairing::BYTES_PER_STREAMED * profile.longest_cell();
-        let most = MOST_BESIDE_LIST + list.max(MOST_BESIDE_LIST);
-        let scratch = profile.least_scratch() + (spare / 3.0 / workers as f64).min(most);
-        let shared = (memory - workers as f64 * (Executor::WORKER_BYTES + scratch)).max(1.0);
-        Self { profile, workers, shared, scratch, vectors: setup.vectors, method: setup.method }
+    /// The memory must be at least what the profile [needs](Profile::least_budget).
+    pub fn new(profile: Profile, setup: &Setup, scratch_share: f64) -> Self {
+        let workers = setup.workers;
+        let list = tuning::LONG_LIST * bytes::STREAMED * profile.longest_cell();
+        let more_scratch = tuning::MOST_BESIDE_LIST + list.max(tuning::MOST_BESIDE_LIST);
+        let budget =
+            profile.least_budget().raised_to(setup.memory, workers, more_scratch, scratch_share);
+        Self { profile, workers, budget, vectors: setup.vectors, method: setup.method }
     }
 
+    /// The tactics for a tile that has the memory to itself. They do not depend on the number of
+    /// workers, until they are [shared out](Self::share_out).
     pub fn tactics(&self, dimensions: Dimensions) -> Tactics {
-        let profile = &self.profile;
-        let count_bytes = profile.bytes_per_term() * dimensions.terms();
-        let takes_spares = count_bytes * self.workers as f64 <= SPARE * self.shared;
-        let fuller = profile.fuller();
-        let beside_tree = ByColour::from_fn(|colour| match colour == fuller && !takes_spares {
-            true => count_bytes - profile.count_bytes(fuller.other()) * dimensions.terms(),
-            false => count_bytes,
-        });
-        let colours = ByColour::from_fn(|colour| {
-            let room = (self.shared - beside_tree[colour]).max(self.shared / 4.0);
+        let (profile, shared) = (&self.profile, self.budget.shared);
+        let beside_tree = self.beside_tree(dimensions);
+        let colours: ByColour<ColourTactics> = ByColour::from_fn(|colour| {
+            let room = (shared - beside_tree[colour]).max((1.0 - tuning::MOST_FOR_COUNTS) * shared);
             choose(self.ways(colour, dimensions, room), self.method, |way| {
                 (way.limits.tally, way.nanoseconds)
             })
         });
-        let trees = ByColour::from_fn(|colour| {
-            let Limits { tally, lanes_in_tree, .. } = colours[colour].limits;
-            (lanes_in_tree * tally.bytes_per_lane()) as f64
-        });
-        let tree_bytes = trees.black.max(trees.white);
-        let bytes = (beside_tree.black + trees.black).max(beside_tree.white + trees.white);
-        let counting = |colour| colours[colour].nanoseconds * profile.shapes(colour).powi(2);
-        let joining = JOIN_NANOSECONDS * profile.keys_per_term();
-        let seconds = 1e-9 * (counting(Colour::Black) + counting(Colour::White) + joining);
-        let [count_bytes, tree_bytes, bytes, seconds_per_term] = if profile.has_room {
-            [count_bytes, tree_bytes, bytes, seconds]
-        } else {
-            [0.0, 0.0, 0.0, 1e-7]
-        };
-        Tactics {
+        let trees = ByColour::from_fn(|colour: Colour| ColourTactics::tree_bytes(&colours[colour]));
+        let counting =
+            |colour: Colour| colours[colour].nanoseconds * profile.shapes(colour).powi(2);
+        let both = counting(Colour::Black) + counting(Colour::White);
+        let tactics = Tactics {
             colours,
             ceiling: SATURATED,
-            fuller,
-            count_bytes,
-            tree_bytes,
-            bytes,
-            seconds_per_term,
-            share_of_time: ByColour::from_fn(|colour| {
-                counting(colour) / (counting(colour) + counting(colour.other()))
-            }),
-            takes_spares: takes_spares || !profile.has_room,
+            fuller: profile.fuller(),
+            is_both_at_once: false,
+            count_bytes: profile.bytes_per_term() * dimensions.terms(),
+            tree_bytes: trees.black.max(trees.white),
+            bytes: (beside_tree.black + trees.black).max(beside_tree.white + trees.white),
+            seconds_per_term: 1e-9 * (both + tuning::JOIN_NANOSECONDS * profile.keys_per_term()),
+            share_of_time: ByColour::from_fn(|colour| counting(colour) / both),
+        };
+        match profile.has_room {
+            true => tactics,
+            // Such a term takes only the time to work out its weight.
+            false => Tactics {
+                count_bytes: 0.0,
+                tree_bytes: 0.0,
+                bytes: 0.0,
+                seconds_per_term: 1e-7,
+                ..tactics
+            },
         }
     }
 
-    /// The share of the memory that a tile may hold.
+    /// The bytes of counts that are held while a colour is counted.
+    fn beside_tree(&self, dimensions: Dimensions) -> ByColour<f64> {
+        let profile = &self.profile;
+        let later = |colour: Colour| {
+            if colour == profile.fuller() { profile.count_bytes(colour.other()) } else { 0.0 }
+        };
+        ByColour::from_fn(|colour| (profile.bytes_per_term() - later(colour)) * dimensions.terms())
+    }
+
+    /// Says how the workers share a tile: as many of its trees at once as they need and the memory
+    /// holds. That changes neither the tile nor the size of its trees. The work that can be in
+    /// progress at once comes to `seconds`.
+    pub fn share_out(&self, mut tactics: Tactics, dimensions: Dimensions, seconds: f64) -> Tactics {
+        let (shared, workers) = (self.budget.shared, self.workers);
+        if workers == 1 || !self.profile.has_room {
+            return tactics;
+        }
+        let wanted: ByColour<usize> = ByColour::from_fn(|colour: Colour| {
+            tactics.colours[colour].forests.min(workers.div_ceil(2))
+        });
+        let bytes_of =
+            |colour: Colour, trees: usize| trees as f64 * tactics.colours[colour].tree_bytes();
+        let together = tactics.count_bytes
+            + bytes_of(Colour::Black, wanted.black)
+            + bytes_of(Colour::White, wanted.white);
+        let is_both_at_once = workers > 2 && together <= shared;
+        let beside_tree = self.beside_tree(dimensions);
+        let trees: ByColour<usize> = ByColour::from_fn(|colour| {
+            (((shared - beside_tree[colour]) / bytes_of(colour, 1)) as usize)
+                .clamp(1, wanted[colour])
+        });
+        let apart = |colour: Colour| beside_tree[colour] + bytes_of(colour, trees[colour]);
+        tactics.bytes =
+            if is_both_at_once { together } else { apart(Colour::Black).max(apart(Colour::White)) };
+        tactics.is_both_at_once = is_both_at_once;
+
+        let own_seconds = dimensions.terms() * tactics.seconds_per_term;
+        let tiles = (1.0 / self.share(&tactics)).min(seconds / own_seconds).floor().max(1.0);
+        for colour in [Colour::Black, Colour::White] {
+            let own = &mut tactics.colours[colour];
+            let in_progress = tiles * trees[colour] as f64;
+            let counts = dimensions.terms() * self.profile.shapes(colour).powi(2);
+            let in_all =
+                (in_progress * counts / own.forests as f64).min(1e9 * seconds / own.nanoseconds);
+            own.trees_at_once = trees[colour];
+            own.limits.workers = (workers as f64 / in_progress).ceil() as usize;
+            own.counts_in_task = in_all / ((workers - 1) as f64 * tuning::TASKS_PER_WORKER);
+        }
+        tactics
+    }
+
+    /// A tile's share of what may be in progress at once.
     pub fn share(&self, tactics: &Tactics) -> f64 {
-        let spares = if tactics.takes_spares { 2.0 * SPARE / self.workers as f64 } else { 0.0 };
-        tactics.bytes / self.shared + (spares - tactics.count_bytes / self.shared).max(0.0)
+        let most_tiles =
+            (1.0 + self.workers as f64 / tuning::WORKERS_PER_TILE).ceil().min(self.workers as f64);
+        (tactics.bytes / self.budget.shared).max(1.0 / most_tiles)
     }
 
     /// The ways to count a colour that are worth a thought, with trees of at most `room` bytes.
@@ -183,7 +220,7 @@ impl Tactician {
             let pairing =
                 Pairing { size: self.profile.size, sliced: sliced.cells, streamed: streamed.cells };
             for tally in pairing.tallies(self.method) {
-                let chunks = if tally == Tally::Dense { &[512][..] } else { &[64, 128, 256] };
+                let chunks = tuning::list_lengths(tally);
                 let way = |&chunk| Way { slices_a, sliced, streamed, tally, chunk };
                 ways.extend(chunks.iter().map(|chunk| self.rate(colour, way(chunk), room)));
             }
@@ -210,22 +247,22 @@ impl Tactician {
         let most_sets = size.div_ceil(2);
         let sets = (self.profile.shapes(colour) / 2.0).sqrt();
 
-        let beside_list = MOST_BESIDE_LIST.min(self.scratch / 2.0);
+        let beside_list = tuning::MOST_BESIDE_LIST.min(self.budget.scratch / 2.0);
         let affordable =
-            cells_for((self.scratch - beside_list) / Pairing::BYTES_PER_STREAMED, streamed.cells);
+            cells_for((self.budget.scratch - beside_list) / bytes::STREAMED, streamed.cells);
         let streamed_chunk = match affordable.min(chunk) {
             chunk @ ..STRIP => chunk,
             chunk => 1 << chunk.ilog2(),
         };
         let stride = Matrix::stride_for(streamed_chunk.min(streamed.columns * most_sets));
         let stride = if tally == Tally::Dense { stride } else { stride.max(LINE) };
-        let counts = (0.7 * beside_list / tally.bytes_per_count()).min(tally.most_counts());
+        let counts = (tuning::MATRIX_SHARE * beside_list / bytes::count(tally))
+            .min(tuning::most_counts(tally));
         let cells_in_tree = (counts as usize / stride).clamp(1, Lanes::MOST_CELLS);
         let most_cells = cells_in_tree.min(sliced.rows * sliced.columns * most_sets.pow(2));
-        let lanes =
-            (MARGIN * lanes_per_cell * most_cells as f64).min(room / tally.bytes_per_lane() as f64);
+        let lanes = (MARGIN * lanes_per_cell * most_cells as f64).min(room / bytes::lane(tally));
         let sliced_chunk = cells_for(
-            (0.3 * beside_list / Limits::BYTES_PER_WAITING).min(lanes / 8.0),
+            ((1.0 - tuning::MATRIX_SHARE) * beside_list / bytes::WAITING).min(lanes / 8.0),
             sliced.cells,
         );
         let limits = Limits {
@@ -234,6 +271,7 @@ impl Tactician {
             cells_in_tree,
             sliced_chunk,
             streamed_chunk,
+            workers: 1,
         };
 
         let cells = |part: Part| (part.rows * part.columns) as f64 * sets * sets;
@@ -241,19 +279,23 @@ impl Tactician {
         // A row of cells is cut into whole chunks and a remainder.
         let row = sets * streamed.columns as f64;
         let extent = Extent {
-            sliced: cells(sliced).min(0.85 * largest_tree),
+            sliced: cells(sliced).min(tuning::TREE_FULLNESS * largest_tree),
             listed: row / (row / streamed_chunk as f64).ceil(),
             streamed: cells(streamed),
         };
-        let breadth =
-            extent.streamed / extent.listed * Limits::most_parts(lanes_per_cell as usize) as f64;
+        // Where memory limits a tree, only the real lengths of its lists can say where it ends.
+        let is_roomy = lanes >= MARGIN * lanes_per_cell * most_cells as f64;
+        let cells_in_forest = if is_roomy { cells_in_tree } else { usize::MAX };
         let streams_once = streamed.rows > 2 * sliced.rows && 2.0 * cells(sliced) < largest_tree;
         ColourTactics {
             roles: Roles { slices_first: slices_a, streams_once },
             limits,
             nanoseconds: pairing.nanoseconds(tally, extent, self.vectors),
             pairing,
-            breadth,
+            cells_in_forest,
+            forests: Quarter::MOST * (cells(sliced) as usize).div_ceil(cells_in_forest).max(1),
+            trees_at_once: 1,
+            counts_in_task: f64::INFINITY,
         }
     }
 }

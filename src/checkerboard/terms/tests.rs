@@ -1,6 +1,7 @@
 use fastrand::Rng;
 
 use super::shapes::{Roles, Shapes};
+use super::tiling::Patch;
 use super::*;
 use crate::checkerboard::colour::Limits;
 use crate::checkerboard::naive;
@@ -50,19 +51,20 @@ fn tiny_tiles_trees_and_counters_give_the_published_totals() {
     let kernels: Vec<_> = Vectors::available().collect();
     let cancel = &Cancel::new();
     let mut context = Context::new(Executor::new(kernels[0], Crew::new(cancel)));
-    context.spares.allow(true);
+    context.executor.spares = Spares::new(1e9);
     for size in 12..=16 {
         let driver = TermDriver::new(size);
         let todo = (0..driver.plan.units()).into();
         let sum = Mutex::new(0);
-        for (_, whole) in driver.assignments(&todo, &usual(), 2).unwrap() {
+        for (_, whole) in
+            driver.schedule(&usual()).unwrap().assignments(&todo, 0..driver.classes.len())
+        {
             for columns in parts(whole.patch.columns.clone(), random.usize(1..=3)) {
                 let mut tiny = whole.clone();
                 tiny.patch.columns = columns;
                 tiny.ds_in_tile = random.usize(1..=4);
                 shrink(&mut tiny.tactics, random);
-                context.executor =
-                    Executor::new(kernels[random.usize(..kernels.len())], Crew::new(cancel));
+                context.executor.vectors = kernels[random.usize(..kernels.len())];
                 let add = |_, terms: &[Counted]| *sum.lock().unwrap() += Counted::sum(terms);
                 driver.count_assignment(&context, &tiny, METHODS[random.usize(..2)], add).unwrap();
             }
@@ -82,7 +84,11 @@ fn shrink(tactics: &mut Tactics, random: &mut Rng) {
             cells_in_tree: random.usize(1..200),
             sliced_chunk: random.usize(1..20),
             streamed_chunk: random.usize(1..40),
+            workers: random.usize(1..20),
         };
+        let own = &mut tactics.colours[colour];
+        (own.cells_in_forest, own.trees_at_once) = (random.usize(1..400), random.usize(1..5));
+        tactics.is_both_at_once = random.bool();
     }
 }
 
@@ -253,13 +259,11 @@ fn many_workers_share_one_tile() {
     let [a, b, c, d] = words.map(necklace);
     let ds = Necklace::all(13, 8).filter(|&other| other != d).take(12);
     let tile = Tile { a, bs: vec![b], cs: vec![c], ds: [d].into_iter().chain(ds).collect() };
-    let mut tactics = Tactician::new(Profile::new(26, 8), &usual(), 1).tactics(Dimensions {
-        bs: 1,
-        cs: 1,
-        ds: 13,
-    });
-    tactics.colours.black.roles.slices_first = false;
-    tactics.colours.black.limits.lanes_in_tree = 1 << 23;
+    let tactician = Tactician::new(Profile::new(26, 8), &usual(), SCRATCH_SHARES[0]);
+    let mut tactics = tactician.tactics(Dimensions { bs: 1, cs: 1, ds: 13 });
+    let black = &mut tactics.colours.black;
+    (black.roles.slices_first, black.counts_in_task) = (false, 100.0);
+    (black.limits.lanes_in_tree, black.limits.workers) = (1 << 23, 9);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(9).build().unwrap();
     let values = pool.install(|| {
         let cancel = &Cancel::new();
@@ -299,12 +303,17 @@ fn no_solution_has_more_queens_on_a_colour_than_there_is_room_for() {
 #[test]
 fn the_tiles_of_n_30_cover_each_unit_once_and_fit_in_the_default_memory() {
     let driver = TermDriver::new(30);
-    let roomy = Setup { memory: 512 << 30, ..usual() };
+    let roomy = Setup { memory: 512 << 30, workers: 64, ..usual() };
+    let schedule = driver.schedule(&roomy).unwrap();
     for class in 0..driver.classes.len() {
         let todo: UnitSet = driver.plan.sheets_of(class).last().unwrap().units.clone().into();
         let mut units = Vec::new();
-        for (_, one) in driver.assignments(&todo, &roomy, 64).unwrap() {
-            assert!(one.tactics.bytes < machine::enough(64) as f64, "{one:?}");
+        for (_, one) in schedule.assignments(&todo, class..class + 1) {
+            let Budget { shared, scratch } = schedule.tacticians[class].budget;
+            assert!(
+                Budget { shared: one.tactics.bytes, scratch }.total(64) <= machine::enough(64) + 1,
+                "{shared}: {one:?}"
+            );
             units.extend(one.patch.units());
         }
         assert_eq!(units.iter().map(|units| units.end - units.start).sum::<u64>(), todo.len());
@@ -313,28 +322,20 @@ fn the_tiles_of_n_30_cover_each_unit_once_and_fit_in_the_default_memory() {
 }
 
 #[test]
-fn patches_cover_any_set_of_units_once_however_they_are_cut() {
+fn patches_cover_any_set_of_units_once() {
     let (plan, random) = (TermPlan::new(21), &mut Rng::with_seed(16));
     let sheet = plan.sheets_of(0).last().unwrap();
-    let mut cut_by_columns = 0;
     for _ in 0..100 {
         let mut run = |_| {
             let start = random.u64(sheet.units.clone());
             start..sheet.units.end.min(start + random.u64(1..100))
         };
         let todo: UnitSet = (0..3).map(&mut run).collect();
-        let cuts = [1.0, -1.0]
-            .map(|sign| Patch::all(sheet, &todo, |patch| sign * patch.rows.len() as f64));
-        for patches in &cuts {
-            let mut units: Vec<_> = patches.iter().flat_map(Patch::units).flatten().collect();
-            units.sort();
-            assert!(units.into_iter().eq(todo.ranges().flatten()), "{todo:?}");
-        }
-        let [one, other] =
-            cuts.map(|patches| patches.iter().map(|patch| patch.rows.len()).sum::<usize>());
-        cut_by_columns += usize::from(one < other);
+        let mut units: Vec<_> =
+            Patch::all(sheet, &todo).iter().flat_map(Patch::units).flatten().collect();
+        units.sort();
+        assert!(units.into_iter().eq(todo.ranges().flatten()), "{todo:?}");
     }
-    assert!(cut_by_columns > 50, "only {cut_by_columns} were cut in two ways");
 }
 
 /// The lengths that the model of costs and the memory's limits start from, against real lists.
@@ -387,4 +388,18 @@ fn progress_has_its_total_from_the_start_and_moves_before_a_unit_is_finished() {
         Vec::from_iter(heard.try_iter().map(|one| (one.finished, one.total, one.fraction > 0.0)));
     let units = TermPlan::new(24).units();
     assert_eq!(heard[..2], [(0, units, false), (0, units, true)]);
+}
+
+#[test]
+fn the_modelled_work_hardly_depends_on_the_number_of_workers() {
+    for (size, shards) in [(20, 1), (24, 60), (25, 300), (30, 3000)] {
+        let driver = TermDriver::new(size);
+        let shard = crate::plan::Shard::new(shards / 2 + 1, shards).unwrap();
+        let todo =
+            crate::plan::Pieces::new(driver.plan.units()).units_of_shard(&driver.plan, shard);
+        let work = |workers| {
+            driver.cost_alone(&todo, &Setup { memory: 512 << 30, workers, ..usual() }).unwrap()
+        };
+        assert!(work(64).max(work(192)) < 1.05 * work(2), "n = {size}");
+    }
 }

@@ -3,12 +3,10 @@
 use std::ops::Range;
 
 use super::tactics::{Dimensions, Tactician, Tactics};
+use crate::checkerboard::tuning;
 use crate::plan::UnitSet;
 use crate::plan::checkerboard_2::Sheet;
 use crate::run::parts;
-
-/// A tile half as large is preferred if it is no more than this much slower.
-const SLACK: f64 = 1.02;
 
 /// Some rows and columns of a sheet.
 #[derive(Clone, Debug)]
@@ -31,11 +29,8 @@ impl<'a> Patch<'a> {
         Self { sheet, rows: 0..sheet.bs.len(), columns: 0..sheet.cs.len() }
     }
 
-    /// Covers the units of `todo` in a sheet.
-    ///
-    /// A shard's units start and end in mid-row. Cut by rows, those ends are patches with a single B,
-    /// which have small trees. Cut by columns, every patch has nearly all the Bs, but fewer Cs.
-    pub fn all(sheet: &'a Sheet, todo: &UnitSet, cost: impl Fn(&Self) -> f64) -> Vec<Self> {
+    /// Covers the units of `todo` in a sheet. Neighbouring rows that want the same columns share a patch.
+    pub fn all(sheet: &'a Sheet, todo: &UnitSet) -> Vec<Self> {
         let wanted_in = |row: usize| -> Vec<_> {
             let first = sheet.unit_at(row, 0);
             let units = todo.within(first..sheet.unit_at(row + 1, 0));
@@ -43,25 +38,17 @@ impl<'a> Patch<'a> {
                 .map(|units| (units.start - first) as usize..(units.end - first) as usize)
                 .collect()
         };
-        let wanted: Vec<_> = (0..sheet.bs.len()).map(wanted_in).collect();
-        let by_rows: Vec<_> =
-            rectangles(&wanted).map(|[rows, columns]| Self { sheet, rows, columns }).collect();
-        if by_rows.len() == 1 {
-            return by_rows;
-        }
-
-        let mut wanted = vec![Vec::<Range<usize>>::new(); sheet.cs.len()];
-        for Self { rows, columns, .. } in &by_rows {
-            for ranges in &mut wanted[columns.clone()] {
-                let start =
-                    ranges.pop_if(|above| above.end == rows.start).unwrap_or(rows.clone()).start;
-                ranges.push(start..rows.end);
-            }
-        }
-        let by_columns: Vec<_> =
-            rectangles(&wanted).map(|[columns, rows]| Self { sheet, rows, columns }).collect();
-        let total = |patches: &[Self]| patches.iter().map(&cost).sum::<f64>();
-        if total(&by_columns) < total(&by_rows) { by_columns } else { by_rows }
+        let (wanted, mut end) = (Vec::from_iter((0..sheet.bs.len()).map(wanted_in)), 0);
+        let patches = wanted.chunk_by(|a, b| a == b).flat_map(|alike| {
+            end += alike.len();
+            let rows = end - alike.len()..end;
+            alike[0].iter().map(move |columns| Self {
+                sheet,
+                rows: rows.clone(),
+                columns: columns.clone(),
+            })
+        });
+        patches.collect()
     }
 
     /// A range for each row.
@@ -81,10 +68,17 @@ impl<'a> Patch<'a> {
         }
     }
 
-    /// Cuts it into assignments of at most about `seconds` each.
-    pub fn assign(self, tactician: &Tactician, seconds: f64) -> Vec<Assignment<'a>> {
+    /// Cuts it into assignments of at most about `seconds` each. So many seconds of work can be
+    /// `in_progress` at once.
+    pub fn assign(
+        self,
+        tactician: &Tactician,
+        seconds: f64,
+        in_progress: f64,
+    ) -> Vec<Assignment<'a>> {
         let cut = |patch: &Self| {
             let (tile, tactics) = best_tile(patch.dimensions(), tactician, seconds);
+            let tactics = tactician.share_out(tactics, tile, in_progress);
             let patches = parts(patch.rows.clone(), tile.bs).flat_map(|rows| {
                 parts(patch.columns.clone(), tile.cs).map(move |columns| Self {
                     rows: rows.clone(),
@@ -117,16 +111,6 @@ impl Assignment<'_> {
     }
 }
 
-/// Given the ranges that each line wants, pairs each run of like lines with each of its ranges.
-fn rectangles(wanted: &[Vec<Range<usize>>]) -> impl Iterator<Item = [Range<usize>; 2]> {
-    let mut end = 0;
-    wanted.chunk_by(|a, b| a == b).flat_map(move |alike| {
-        end += alike.len();
-        let lines = end - alike.len()..end;
-        alike[0].iter().map(move |range| [lines.clone(), range.clone()])
-    })
-}
-
 /// Halves the tile where that costs least, until it fits and a smaller one would be slower.
 fn best_tile(whole: Dimensions, tactician: &Tactician, seconds: f64) -> (Dimensions, Tactics) {
     let rated = |tile| (tile, tactician.tactics(tile));
@@ -139,10 +123,7 @@ fn best_tile(whole: Dimensions, tactician: &Tactician, seconds: f64) -> (Dimensi
         let (tile @ Dimensions { bs, cs, ds }, tactics) = best;
         let unit_seconds = whole.ds as f64 * tactics.seconds_per_term;
         let is_too_long = bs * cs > 1 && (bs * cs) as f64 * unit_seconds > seconds;
-        // Enough tiles must fit in memory at once to keep every worker busy.
-        let tiles_at_once = tactician.workers as f64 / tactics.breadth();
-        let is_too_large = tactics.count_bytes > 0.75 * tactician.shared
-            || tiles_at_once > 0.5 && 2.0 * tiles_at_once * tactics.bytes > tactician.shared;
+        let is_too_large = tactics.count_bytes > tuning::MOST_FOR_COUNTS * tactician.budget.shared;
         let halves = [
             Dimensions { bs: bs.div_ceil(2), ..tile },
             Dimensions { cs: cs.div_ceil(2), ..tile },
@@ -152,7 +133,9 @@ fn best_tile(whole: Dimensions, tactician: &Tactician, seconds: f64) -> (Dimensi
         let halves = halves.into_iter().filter(|&half| half != tile).map(rated);
         match halves.min_by(|a, b| slowness(a).total_cmp(&slowness(b))) {
             Some(half)
-                if is_too_long || is_too_large || slowness(&half) < SLACK * slowness(&best) =>
+                if is_too_long
+                    || is_too_large
+                    || slowness(&half) < tuning::SLACK * slowness(&best) =>
             {
                 best = half
             }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use queens::checkpoint::{LongCount, Notice, Shard};
-use queens::{Board, Count, Counter, Error, Turn};
+use queens::{Board, Count, Counter, Engine, Error, Job, Turn};
 use serde::Serialize;
 
 use crate::cli::failure::{Failure, Outcome, UNIQUE_NEEDS_EMPTY, refuse_any};
@@ -176,7 +176,9 @@ impl Args {
     fn count_in_memory(&self, board: &Board, counter: &Counter, stop: &Stop) -> Outcome<Answer> {
         let job = self.symmetric.is_none().then(|| counter.job(board)).transpose()?;
         // No small board takes that long, and it should not wait for a plan to be weighed.
-        if job.is_some() && board.size() > 18 && counter.guess_time(board)? > LONG {
+        let may_be_long =
+            |job: &Job| board.size() > if job.engine() == Engine::Backtrack { 18 } else { 20 };
+        if job.as_ref().is_some_and(may_be_long) && counter.guess_time(board)? > LONG {
             self.voice.note(
                 "hint: this may take over ten minutes; \
                  with --checkpoint FILE it can be stopped and resumed",

@@ -64,6 +64,8 @@ struct Json {
     seconds: f64,
     /// What the time assumes.
     memory_bytes: u64,
+    /// The smaller budget that was timed, if this machine is too small for the other.
+    sampled_memory_bytes: Option<u64>,
     least_memory_bytes: u64,
     memory_bytes_per_thread: u64,
     /// From random samples, and only for an empty board.
@@ -136,6 +138,7 @@ pub fn run(args: &Args) -> Outcome {
             core_seconds_high: high,
             seconds,
             memory_bytes: memory,
+            sampled_memory_bytes: estimate.sampled_memory,
             least_memory_bytes: least_memory,
             memory_bytes_per_thread: memory_per_thread,
             approximate_solutions: estimate.solutions.map(|about| about.solutions),
@@ -164,6 +167,12 @@ pub fn run(args: &Args) -> Outcome {
         Bytes(least_memory),
         Bytes(memory_per_thread),
     ))?;
+    if let Some(sampled) = estimate.sampled_memory {
+        print(format_args!(
+            "assumed    a budget of {} when timing, as this machine cannot hold larger trees; the time is on the high side",
+            Bytes(sampled)
+        ))?;
+    }
     cut.map_or(Ok(()), |Cut { shards, shard_seconds, shard_overhead }| {
         let finest = if shards == estimate.most_shards() { ", the finest cut there is" } else { "" };
         print(format_args!(

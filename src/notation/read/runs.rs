@@ -58,7 +58,10 @@ impl Run {
     }
 
     pub fn has_the_two_numbers_of(&self, other: &Self) -> bool {
-        self.width() == other.width() && self.has_two_numbers() && other.has_two_numbers() && other.numbers.iter().all(|one| self.numbers.contains(one))
+        self.width() == other.width()
+            && self.has_two_numbers()
+            && other.has_two_numbers()
+            && other.numbers.iter().all(|one| self.numbers.contains(one))
     }
 
     /// Whether it repeats just two numbers, as a row of a board may.

@@ -151,7 +151,8 @@ impl Tables {
                         == row.numbers.first().copied())
         });
         if headings > 0
-            || last.is_none_or(|last| shape(last) != shape(&row) && !last.has_the_two_numbers_of(&row))
+            || last
+                .is_none_or(|last| shape(last) != shape(&row) && !last.has_the_two_numbers_of(&row))
             || self.has_index && !goes_on && !self.is_drawn(&row)
         {
             self.end_table(Some(row.width()).filter(|_| !drawing::is_rule(&row)))?;

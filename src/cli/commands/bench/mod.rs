@@ -27,11 +27,16 @@ Examples:
   queens bench                                       ends on a score for one thread, and for all
   queens bench --label \"old server\" --json > a.json  saves a result, for `queens compare`
   queens bench --compare a.json --fail-under 0.95    exits 1 if this machine is slower
+  queens bench --count 21 --runs 1                   how well does one count use this machine's cores?
   queens bench --workload vector --threads 1,8,64 --plot scaling.svg")]
 pub struct Args {
     /// What to run: the textbook search, the vector backtracker, the checkerboard engine on a small board, or on a piece of a large one
     #[arg(long, default_value = "all", value_delimiter = ',', value_parser = ["scalar", "vector", "checkerboard", "shared", "all"])]
     workload: Vec<String>,
+    /// Instead, time one real count of the N×N board on all of those threads together, to see its speed-up
+    #[arg(long, value_name = "N", conflicts_with = "workload", allow_negative_numbers = true)]
+    #[arg(value_parser = |text: &str| values::whole_number(text, Workload::SIZES))]
+    count: Option<usize>,
     /// The thread counts to try [default: 1,2,4 and so on, up to all]
     #[arg(short, long, value_name = "T,…", value_delimiter = ',', value_parser = values::threads, allow_negative_numbers = true)]
     threads: Vec<usize>,
@@ -77,13 +82,16 @@ pub fn run(args: &Args, words: Vec<String>) -> Outcome {
     let old = args.compare.as_deref().map(results::read).transpose()?;
 
     let is_wanted = |workload: &Workload| {
-        args.workload.iter().any(|name| name == "all" || name == workload.name())
+        args.workload.iter().any(|name| name == "all" || *name == workload.name())
     };
     let trials_of = |workload| {
         threads.iter().map(move |&threads| Trial { workload, threads, rates: Vec::new() })
     };
-    let mut trials: Vec<_> =
-        Workload::ALL.into_iter().filter(is_wanted).flat_map(trials_of).collect();
+    let workloads = match args.count {
+        Some(size) => vec![Workload::Count(size)],
+        None => Workload::ALL.into_iter().filter(is_wanted).collect(),
+    };
+    let mut trials: Vec<_> = workloads.into_iter().flat_map(trials_of).collect();
     let complete = match args.measure(&mut trials, kernel, &stop.cancel) {
         Err(Error::Cancelled) => false,
         measured => measured.map(|()| true)?,
@@ -135,13 +143,15 @@ impl Args {
     }
 
     /// Each round times every trial once, so that a drift in the machine's speed shows in every
-    /// spread instead of favouring some trials. Round 0 is one pass, to warm up.
+    /// spread instead of favouring some trials. Round 0 is one pass, to warm up, which a whole
+    /// count is long enough to do without.
     fn measure(&self, trials: &mut [Trial], kernel: Kernel, cancel: &Cancel) -> Result<(), Error> {
-        let total = ((self.runs + 1) * trials.len()) as u64;
+        let rounds = usize::from(self.count.is_some())..=self.runs;
+        let total = (rounds.clone().count() * trials.len()) as u64;
         let meter = Meter::start(self.voice, "runs");
         let (show, mut finished) = (meter.observer(), 0);
         show(Progress::new(finished, total));
-        for round in 0..=self.runs {
+        for round in rounds {
             for Trial { workload, threads, rates } in trials.iter_mut() {
                 let rig = Rig::new(*threads, workload.largest_team(), kernel)?;
                 let time = if round == 0 { Duration::ZERO } else { RUN };

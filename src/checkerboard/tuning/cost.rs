@@ -5,12 +5,10 @@
 
 use oorandom::Rand64;
 
-use super::grid::Grid;
-use super::list::List;
-use super::permutations;
+use super::DEAREST_SECOND_OPINION;
 use super::prices::{Step, time};
-use super::tally::Tally;
 use crate::bits;
+use crate::checkerboard::colour::{Grid, List, MOST_QUEENS_BY_PERMUTATIONS, Tally};
 use crate::checkerboard::kernel::{LANES, LINE, STRIP};
 use crate::run::Method;
 use crate::search::pick;
@@ -29,7 +27,7 @@ pub struct Cells {
 
 impl Cells {
     fn listing(self) -> Step {
-        if self.queens <= permutations::MOST_QUEENS { Step::Filtered } else { Step::Searched }
+        if self.queens <= MOST_QUEENS_BY_PERMUTATIONS { Step::Filtered } else { Step::Searched }
     }
 
     /// From guesses at the lengths of so many random cells of a grid.
@@ -64,9 +62,6 @@ pub struct Extent {
 }
 
 impl Pairing {
-    /// A list before and after sorting, and what is sifted from it.
-    pub const BYTES_PER_STREAMED: f64 = 26.0;
-
     /// The tally to use, and the nanoseconds that one count then takes.
     pub fn choose(
         &self,
@@ -108,7 +103,7 @@ impl Pairing {
         let levels = 4.0 + self.leaves(tally, extent).log2();
         let mut steps = vec![(step, self.lanes_per_cell(tally) * levels / extent.streamed)];
         // Beside the rest, listing from permutations is too quick to measure.
-        if self.sliced.queens > permutations::MOST_QUEENS {
+        if self.sliced.queens > MOST_QUEENS_BY_PERMUTATIONS {
             steps.push((Step::Searched, self.sliced.length / extent.streamed));
         }
         steps
@@ -178,24 +173,7 @@ pub fn choose<T: Copy>(mut ways: Vec<T>, method: Method, rating: impl Fn(&T) -> 
         .find(|way| rating(way).0 != Tally::UNUSUAL)
         .expect("a deep tally always suits");
     let (tally, time) = rating(&best);
-    let is_unlike = |way: &T| rating(way).0 != tally && rating(way).1 < 4.0 * time;
+    let is_unlike =
+        |way: &T| rating(way).0 != tally && rating(way).1 < DEAREST_SECOND_OPINION * time;
     ways.into_iter().find(|way| method == Method::SecondOpinion && is_unlike(way)).unwrap_or(best)
-}
-
-impl Tally {
-    /// A matrix is written at random, so beyond this many counts its cache misses cost more than a
-    /// larger tree spares.
-    pub fn most_counts(self) -> f64 {
-        if self == Self::Dense { 5e5 } else { 4.2e6 }
-    }
-
-    /// The deep tally keeps a byte in front of each count.
-    pub fn bytes_per_count(self) -> f64 {
-        if self == Self::Dense { 2.0 } else { 3.0 }
-    }
-
-    /// A word and a cell's number, or for slots a word and as much again to sort it.
-    pub fn bytes_per_lane(self) -> usize {
-        if self == Self::Dense { 18 } else { 10 }
-    }
 }
