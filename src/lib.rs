@@ -63,8 +63,8 @@ pub use bytes::Bytes;
 pub use cancel::Cancel;
 pub use checkerboard::PhaseTime;
 pub use count::{
-    Approximation, Audit, ClassTime, Count, Counter, Estimate, Job, Listed, Listing, Share,
-    WeightedTerm, count,
+    Allocation, Approximation, Audit, ClassTime, Count, Counter, Estimate, Job, Listed, Listing,
+    Share, WeightedTerm, count,
 };
 pub use error::Error;
 pub use list::{SolutionBatch, Solutions, solutions};

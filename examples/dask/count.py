@@ -52,7 +52,7 @@ def count_shard(shard: str, job: list[str], slots: int) -> tuple[str, bytes]:
         except (OSError, subprocess.CalledProcessError) as error:
             cause = getattr(error, "stderr", "").strip() or error
             raise RuntimeError(f"on {socket.gethostname()}: {cause}") from None
-        [file] = Path(folder).glob("*.ckpt")
+        [file] = Path(folder).glob("q*.ckpt*")
         return file.name, file.read_bytes()
 
 
@@ -64,23 +64,27 @@ def refuse_other_pythons(versions: dict[str, str]) -> None:
             sys.exit(f"{worker} runs Python {version}, but this client runs {own}; use one version")
 
 
-def what_is_left(n: int, by_column: bool, shards: int, folder: Path) -> tuple[list[int], list[str]]:
+def what_is_left(args: argparse.Namespace) -> tuple[list[int], list[str]]:
     """Return the shards to run, and the options that keep them to the folder's plan."""
-    if not any(folder.glob("*.ckpt")):
-        return list(range(1, shards + 1)), []
-    command = ["queens", "status", "--json", "--quiet", str(folder)]
+    everything = list(range(1, args.shards + 1))
+    if not any(args.folder.glob("q*.ckpt*")):
+        return everything, []
+    command = ["queens", "status", "--json", "--quiet", str(args.folder)]
     done = subprocess.run(command, stdout=subprocess.PIPE, check=False)
     if done.returncode:
         sys.exit(done.returncode)
     for line in done.stdout.splitlines():
         status = json.loads(line)
-        if (status["n"], status["is_by_column"], status["shards"]) != (n, by_column, shards):
+        # This is the count that was asked for, or None if only the other has been begun.
+        own = status["second_opinion"] if args.second_opinion else status["shards_begun"] and status
+        shards = own["shards"] if own else args.shards
+        if (status["n"], status["is_by_column"], shards) != (args.n, args.by_column, args.shards):
             how = " by column" if status["is_by_column"] else ""
-            held = f"n = {status['n']}{how} in {status['shards']} shards"
-            print(f"{folder} holds {held}; name another folder", file=sys.stderr)
+            held = f"n = {status['n']}{how} in {shards} shards"
+            print(f"{args.folder} holds {held}; name another folder", file=sys.stderr)
             sys.exit(2)
     plan = ["--engine", status["engine"], "--plan", str(status["plan_version"])]
-    return status["shards_missing"], plan
+    return own["shards_missing"] if own else everything, plan
 
 
 class Dealer:
@@ -182,11 +186,13 @@ def main() -> int:
     parser.add_argument("folder", type=Path, help="where to keep their files")
     parser.add_argument("address", nargs="?", help="the scheduler's; without it, a local cluster")
     parser.add_argument("--by-column", action="store_true", help="count by the top queen's column")
+    parser.add_argument("--second-opinion", action="store_true", help="count again, another way")
     args = parser.parse_args()
 
     args.folder.mkdir(parents=True, exist_ok=True)
-    todo, plan = what_is_left(args.n, args.by_column, args.shards, args.folder)
+    todo, plan = what_is_left(args)
     job = [str(args.n), *plan] + ["--by-column"] * args.by_column
+    job += ["--second-opinion"] * args.second_opinion
     if todo:
         shards = [f"{shard}/{args.shards}" for shard in todo]
         with Client(args.address) if args.address else Client(**LOCAL_CLUSTER) as client:

@@ -9,13 +9,14 @@
 # With another number of SHARDS, it cuts what is missing anew.
 #
 # QUEENS names the program, if it is not on the PATH, and QUEENS_OPTIONS adds to `queens count`.
+# With QUEENS_OPTIONS=--second-opinion, it submits the second count in the same way.
 # The array has at most TASKS tasks, 1000 by default, each of which takes some shards in turn.
 # It has fewer if the site's limits require, and where arrays are off, each task is a plain job.
 # RECHECK sets how many pieces the merge counts again.
 set -euo pipefail
 
 if (($# < 3)); then
-    sed -n '2,14s/^# \{0,1\}//p' "$0" >&2
+    sed -n '2,15s/^# \{0,1\}//p' "$0" >&2
     exit 2
 fi
 if [[ ! ${TASKS:-1} =~ ^[1-9][0-9]*$ ]]; then
@@ -41,7 +42,7 @@ folder=$(realpath "$folder")
 # The shards to run go in a file, since a scattered list is too long for --array.
 list=$(mktemp "$folder/logs/shards-XXXXXX.txt")
 seq "$shards" >"$list"
-if grep -qrs --include='*.ckpt' '"run"' "$folder"; then
+if grep -qrs --include='*.ckpt' --include='*.recheck-all' '"run"' "$folder"; then
     status=$("$queens" status "$folder" --json -q)
     by_column=false
     if [[ " ${QUEENS_OPTIONS:-} " == *" --by-column "* ]]; then by_column=true; fi
@@ -50,7 +51,13 @@ if grep -qrs --include='*.ckpt' '"run"' "$folder"; then
         echo "$folder holds another count; name another folder" >&2
         exit 2
     fi
-    field() { grep -o "\"$1\":\[\?[0-9,]*" <<<"$status" | { grep -o '[0-9]\+' || true; }; }
+    # The second count's fields come last, and have the same names as the first's.
+    if [[ " ${options[*]} " == *" --second-opinion "* ]]; then
+        status=${status##*\"second_opinion\":}
+    else
+        status=${status%\"second_opinion\":*}
+    fi
+    field() { grep -o "\"$1\":\[\?[0-9,]*" <<<"$status" | grep -o '[0-9]\+' || true; }
     if [[ $(field shards) == "$shards" ]]; then field shards_missing >"$list"; fi
     if [[ $(field cuts) != "$shards" ]]; then options+=(--skip "$folder"); fi
 fi

@@ -22,6 +22,7 @@ def count(
     checkpoint: Path | None = None,
     shard: None = None,
     skip: Path | Iterable[Path] = (),
+    second_opinion: bool = False,
     threads: int | None = None,
     memory: Memory = None,
     progress: Shown = False,
@@ -35,6 +36,7 @@ def count(
     checkpoint: Path,
     shard: tuple[int, int],
     skip: Path | Iterable[Path] = (),
+    second_opinion: bool = False,
     threads: int | None = None,
     memory: Memory = None,
     progress: Shown = False,
@@ -49,6 +51,7 @@ def count(
     checkpoint: Path | None = None,
     shard: tuple[int, int] | None = None,
     skip: Path | Iterable[Path] = (),
+    second_opinion: bool = False,
     threads: int | None = None,
     memory: Memory = None,
     progress: Shown = False,
@@ -63,17 +66,20 @@ def count(
 
     `shard=(i, k)` does part i of k, from 1, and returns None: `merge` adds the parts up. `skip`
     leaves out what other checkpoints hold, so that the rest can be cut anew.
+
+    `second_opinion` counts again by another route, into files beside the first count's. Once both
+    counts have every piece and agree, `status` calls the total verified.
     """
     board = check.board(n, place, block, unique)
     turn = check.turn(symmetric)
     if unique and shard is not None:
         raise ValueError("unique does not apply to a shard; pass it to merge")
-    if turn and (checkpoint is not None or shard is not None or skip):
+    if turn and (checkpoint is not None or shard is not None or skip or second_opinion):
         raise ValueError("symmetric takes no checkpoint, since its search has no pieces to save")
     with check.worker(threads, memory, progress) as worker:
         if turn:
             return _native.count_symmetric(worker, board, turn, bool(unique))
-        total: int | None = _count(worker, board, False, checkpoint, shard, skip)
+        total: int | None = _count(worker, board, False, checkpoint, shard, skip, second_opinion)
         return _native.unique_of(worker, n, total) if unique and total is not None else total
 
 
@@ -84,16 +90,23 @@ def _count(
     checkpoint: Path | None,
     shard: tuple[int, int] | None,
     skip: Path | Iterable[Path],
+    second_opinion: bool,
 ) -> Any:
     skipped = check.paths("skip", skip)
     if checkpoint is None:
-        if shard is not None or skipped:
-            raise ValueError("shard and skip need a checkpoint, to keep the work for merge")
+        if shard is not None or skipped or second_opinion:
+            raise ValueError("shard, skip and second_opinion need a checkpoint, to keep the work")
         return _native.count(worker, board, by_column)
     index, shards = (1, 1) if shard is None else check.pair("shard", shard, "a pair like (3, 10)")
     shards = check.whole("the number of shards", shards, 1, 1_000_000)
     part = check.whole("the shard's index", index, 1, shards), shards
-    answer = _native.count_long(worker, board, by_column, _place(checkpoint), part, skipped)
+    saving = {
+        "path": _place(checkpoint),
+        "shard": part,
+        "skip": skipped,
+        "second_opinion": bool(second_opinion),
+    }
+    answer = _native.count_long(worker, board, by_column, saving)
     return answer if shard is None else None
 
 
@@ -113,6 +126,7 @@ def count_by_column(
     checkpoint: Path | None = None,
     shard: None = None,
     skip: Path | Iterable[Path] = (),
+    second_opinion: bool = False,
     threads: int | None = None,
     memory: Memory = None,
     progress: Shown = False,
@@ -126,6 +140,7 @@ def count_by_column(
     checkpoint: Path,
     shard: tuple[int, int],
     skip: Path | Iterable[Path] = (),
+    second_opinion: bool = False,
     threads: int | None = None,
     memory: Memory = None,
     progress: Shown = False,
@@ -138,17 +153,18 @@ def count_by_column(
     checkpoint: Path | None = None,
     shard: tuple[int, int] | None = None,
     skip: Path | Iterable[Path] = (),
+    second_opinion: bool = False,
     threads: int | None = None,
     memory: Memory = None,
     progress: Shown = False,
 ) -> list[int] | None:
     """For each column, the number of solutions whose top row has its queen there.
 
-    `checkpoint`, `shard` and `skip` are as for `count`.
+    `checkpoint`, `shard`, `skip` and `second_opinion` are as for `count`.
     """
     board = check.board(n, place, block)
     with check.worker(threads, memory, progress) as worker:
-        row: list[int] | None = _count(worker, board, True, checkpoint, shard, skip)
+        row: list[int] | None = _count(worker, board, True, checkpoint, shard, skip, second_opinion)
         return row
 
 
@@ -194,6 +210,8 @@ def estimate(
     block: Squares = (),
     by_column: bool = False,
     seconds: float = 45,
+    nodes: int | None = None,
+    shard_seconds: float = 7200,
     threads: int | None = None,
     memory: Memory = None,
     progress: Shown = False,
@@ -201,11 +219,17 @@ def estimate(
     """What `count` or `count_by_column` would take, from timing samples for about `seconds`.
 
     From n = 28 or so, even the least sample can take minutes. A warning then says so at once.
+
+    With `nodes`, each of which has these `threads` and this `memory`, it also projects the wall
+    time, in shards of about `shard_seconds`. A second opinion takes as much again.
     """
     board = check.board(n, place, block)
-    if not isinstance(seconds, numbers.Real):
-        raise TypeError(f"seconds must be a number, not {type(seconds).__name__}")
-    if not float(seconds) > 0:
-        raise ValueError(f"seconds must be above 0, not {seconds}")
+    for name, time in [("seconds", seconds), ("shard_seconds", shard_seconds)]:
+        if not isinstance(time, numbers.Real):
+            raise TypeError(f"{name} must be a number, not {type(time).__name__}")
+        if not float(time) > 0:
+            raise ValueError(f"{name} must be above 0, not {time}")
+    nodes = None if nodes is None else check.whole("nodes", nodes, 1, 1_000_000)
     with check.worker(threads, memory, progress) as worker:
-        return Estimate(**_native.estimate(worker, board, bool(by_column), seconds))
+        found = _native.estimate(worker, board, bool(by_column), seconds, nodes, shard_seconds)
+    return Estimate(**found)

@@ -83,6 +83,8 @@ class Status(NamedTuple):
     cpu_seconds_left: The CPU time that the rest should take, or None if that is not known yet.
     seconds_left: The time left at the present rate, or None if nothing is running.
     disputes: Each piece whose counts differ, in words.
+    pieces_counted_twice: The pieces that were counted in two different ways, and agree.
+    second_shards_missing: The second opinion's shards to run again, or None if none was begun.
     """
 
     n: int
@@ -97,6 +99,8 @@ class Status(NamedTuple):
     cpu_seconds_left: float | None
     seconds_left: float | None
     disputes: list[str]
+    pieces_counted_twice: int
+    second_shards_missing: list[int] | None
 
 
 @_documented
@@ -111,6 +115,9 @@ class Estimate(NamedTuple):
     least_memory: The least budget that will do. On a large board that is much slower.
     samples: How many samples were timed, or 0 if the whole count was run.
     solutions: About how many solutions there are, or None on a partial board.
+    shards: How many shards to cut the count into, if nodes were given.
+    wall_seconds: The time on all those nodes.
+    disk: About the bytes that their checkpoints take.
     """
 
     core_seconds: float
@@ -121,3 +128,6 @@ class Estimate(NamedTuple):
     least_memory: int
     samples: int
     solutions: float | None
+    shards: int | None
+    wall_seconds: float | None
+    disk: int | None

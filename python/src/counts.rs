@@ -70,6 +70,16 @@ pub fn unique_of(py: Python<'_>, worker: &Worker, size: usize, total: u128) -> P
     worker.run(py, |counter, _| counter.unique_of(size, total))
 }
 
+/// The arguments that make a count a long one.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Saving {
+    path: PathBuf,
+    shard: (u64, u64),
+    skip: Vec<PathBuf>,
+    second_opinion: bool,
+}
+
 /// A shard of several has no total.
 #[pyfunction]
 pub fn count_long(
@@ -77,12 +87,12 @@ pub fn count_long(
     worker: &Worker,
     board: &Board,
     by_column: bool,
-    path: PathBuf,
-    shard: (u64, u64),
-    skip: Vec<PathBuf>,
+    saving: Saving,
 ) -> PyResult<Option<Answer>> {
+    let Saving { path, shard, skip, second_opinion } = saving;
     worker.run(py, |counter, mailbox| {
         let long = LongCount::new(&board.0, path).shard(Shard::new(shard.0, shard.1)?);
+        let long = if second_opinion { long.second_opinion() } else { long };
         let long = skip.into_iter().fold(long, LongCount::skip).on_notice(mailbox.listener());
         let count = long.run(&counter_for(counter, by_column))?.count;
         Ok(count.map(|count| Answer::new(&board.0, count.solutions, count.by_column, mailbox)))
@@ -130,6 +140,8 @@ pub struct Status {
     cpu_seconds_left: Option<f64>,
     seconds_left: Option<f64>,
     disputes: Vec<String>,
+    pieces_counted_twice: u64,
+    second_shards_missing: Option<Vec<u64>>,
 }
 
 #[pyfunction]
@@ -150,6 +162,11 @@ pub fn status(py: Python<'_>, worker: &Worker, paths: Vec<PathBuf>) -> PyResult<
             cpu_seconds_left: status.cpu_seconds_left,
             seconds_left: status.seconds_left,
             disputes: status.disputes.iter().map(ToString::to_string).collect(),
+            pieces_counted_twice: status.pieces_counted_twice,
+            second_shards_missing: status
+                .second_opinion
+                .as_ref()
+                .map(|second| second.shards_missing().collect()),
         })
     })
 }
@@ -165,6 +182,9 @@ pub struct Estimate {
     least_memory: u64,
     samples: usize,
     solutions: Option<f64>,
+    shards: Option<u64>,
+    wall_seconds: Option<f64>,
+    disk: Option<u64>,
 }
 
 #[pyfunction]
@@ -174,9 +194,12 @@ pub fn estimate(
     board: &Board,
     by_column: bool,
     seconds: f64,
+    nodes: Option<u64>,
+    shard_seconds: f64,
 ) -> PyResult<Estimate> {
-    let time = Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
-    let found = worker.run(py, |counter, mailbox| {
+    let [time, shard_time] = [seconds, shard_seconds]
+        .map(|time| Duration::try_from_secs_f64(time).unwrap_or(Duration::MAX));
+    let (found, allocation) = worker.run(py, |counter, mailbox| {
         let counter = counter_for(counter, by_column);
         let least = counter.least_estimate_time(&board.0)?;
         if least > time.max(Duration::from_secs(5)) {
@@ -185,7 +208,15 @@ pub fn estimate(
                 least.as_secs()
             ));
         }
-        counter.estimate(&board.0, time)
+        let found = counter.estimate(&board.0, time)?;
+        if let Some(bytes) = found.sampled_memory {
+            mailbox.warn(format!(
+                "this machine could time only a budget of {}, so the time is on the high side",
+                queens::Bytes(bytes)
+            ));
+        }
+        let allocation = nodes.map(|nodes| found.on_nodes(nodes, shard_time)).transpose()?;
+        Ok((found, allocation))
     })?;
     let queens::Estimate { core_seconds, error, memory, least_memory, samples, .. } = found;
     let threads = found.setup.threads;
@@ -198,5 +229,8 @@ pub fn estimate(
         least_memory,
         samples,
         solutions: found.solutions.map(|about| about.solutions),
+        shards: allocation.map(|one| one.shards),
+        wall_seconds: allocation.map(|one| one.seconds),
+        disk: allocation.map(|one| one.disk_bytes),
     })
 }

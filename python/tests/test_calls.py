@@ -189,3 +189,13 @@ def test_a_partial_board_is_verified_only_by_a_second_count():
     assert fq.status("q").verdict == "complete"
     assert fq.merge("q", recheck=10**6) == 28 and fq.status("q").verdict == "verified"
     assert fq.estimate(8).solutions == 92
+
+
+def test_a_second_opinion_verifies_a_row():
+    assert fq.count_by_column(11, checkpoint="q/", shard=(1, 2), second_opinion=True) is None
+    row = fq.count_by_column(11, checkpoint="q/")
+    assert (fq.status("q").verdict, fq.status("q").second_shards_missing) == ("complete", [2])
+    fq.count_by_column(11, checkpoint="q/", shard=(2, 2), second_opinion=True)
+    status = fq.status("q")
+    assert (status.verdict, status.pieces_counted_twice) == ("verified", status.pieces)
+    assert fq.merge("q") == row and fq.estimate(16, nodes=3).shards == 3

@@ -135,7 +135,8 @@ impl Driver for Backtracker {
         let search = |position: &Position| {
             let position = match setup.method {
                 Method::Fastest => *position,
-                Method::SecondOpinion => position.upside_down(),
+                Method::SecondOpinion => position.mirrored(),
+                Method::Recheck => position.upside_down(),
             };
             searches.with(|search| search.count(setup.vectors, &position, crew.cancel))
         };

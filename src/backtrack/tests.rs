@@ -33,7 +33,7 @@ fn agrees_with_the_reference_on_random_masks_up_to_32_columns() {
         assert_eq!(expected > 0, kept.is_some());
         let driver = Backtracker::new(&board, Symmetry::None, random.usize(1..=8));
         for vectors in Vectors::available() {
-            for method in [Method::Fastest, Method::SecondOpinion] {
+            for method in [Method::Fastest, Method::SecondOpinion, Method::Recheck] {
                 assert_eq!(
                     total(&driver, &setup(vectors, method)),
                     expected,

@@ -18,12 +18,14 @@ pub(super) struct Account {
     pub reach: Reach,
     pub driver: Box<dyn Driver>,
     pub pieces: Pieces,
-    /// The files, but for rechecks.
+    /// The files of the first count and of the second, but not those of sampled rechecks.
     pub files: Vec<Source>,
     /// For each finished piece, every separate count of it.
     pub finished: BTreeMap<u64, Vec<PieceCount>>,
     pub runs: BTreeMap<Arc<Author>, Effort>,
+    /// The units that are done, apart from the second opinion; and those that it or a recheck has done.
     pub done: UnitSet,
+    pub done_again: UnitSet,
     /// Kept once it is reached, since judging a total can take a second.
     pub verdict: OnceLock<Verdict>,
 }
@@ -32,6 +34,7 @@ pub(super) struct Account {
 pub(super) struct Source {
     pub path: PathBuf,
     pub shard: Shard,
+    pub is_second_opinion: bool,
     pub last_run: Option<Arc<Author>>,
     /// The CPU seconds that this run has lately got between two saves.
     pub pace: Option<f64>,
@@ -79,6 +82,7 @@ impl Account {
             finished: BTreeMap::new(),
             runs: BTreeMap::new(),
             done: UnitSet::default(),
+            done_again: UnitSet::default(),
         })
     }
 
@@ -136,7 +140,11 @@ impl Account {
             return Err(Header::impossible());
         }
         self.verdict.take();
-        ledger.done.ranges().for_each(|units| self.done.insert(units));
+        let is_second_opinion = ledger.header.is_second_opinion();
+        for units in ledger.done.ranges() {
+            (!is_second_opinion).then(|| self.done.insert(units.clone()));
+            seed.is_some().then(|| self.done_again.insert(units));
+        }
         let authors = self.add_runs(ledger);
         let file = Arc::<Path>::from(path);
         for (piece, subtotal) in ledger.whole_pieces() {
@@ -148,7 +156,8 @@ impl Account {
             }
         }
         let last_run = authors.values().last().cloned();
-        self.files.extend(seed.is_none().then(|| Source {
+        self.files.extend(ledger.is_count().then(|| Source {
+            is_second_opinion,
             path: path.into(),
             shard,
             last_run,

@@ -91,7 +91,10 @@ impl Suspects {
             runs,
             units,
             damaged_lines,
-            seed: loaded.ledgers.iter().find_map(|ledger| ledger.header.seed),
+            seed: loaded
+                .ledgers
+                .iter()
+                .find_map(|ledger| ledger.header.seed.filter(|_| !ledger.is_count())),
             ended_disputes: Vec::new(),
             was_unlocked: false,
         })

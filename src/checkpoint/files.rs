@@ -41,7 +41,7 @@ impl Files {
             if reach != Reach::Named
                 && let Some(others) = ledgers_of_other_boards(&path, &loaded, &boards)
             {
-                files.passed_over += usize::from(others == Kind::Counts);
+                files.passed_over += usize::from(others == Kind::Counts && reach == Reach::Below);
                 continue;
             }
             let loaded = loaded?;

@@ -22,7 +22,21 @@ pub(super) struct Header {
     pub seed: Option<u64>,
 }
 
+/// A second opinion is stored as a recheck with this seed. It has shards, and takes every piece.
+pub(super) const SECOND_OPINION: u64 = u64::MAX;
+/// Its file is named like the first count's, with this at the end.
+pub(super) const SECOND_OPINION_SUFFIX: &str = ".recheck-all";
+
 impl Header {
+    pub fn is_second_opinion(&self) -> bool {
+        self.seed == Some(SECOND_OPINION)
+    }
+
+    /// Whether it is of a first or a second count, and not of a sample.
+    pub fn is_count(&self) -> bool {
+        self.seed.is_none() || self.is_second_opinion()
+    }
+
     /// A file's name in a folder. It leaves the engine out, so that a resumed count finds its file
     /// whichever engine that names.
     pub fn file_name(board: &Board, by_column: bool, shard: Shard) -> String {
@@ -48,15 +62,18 @@ impl Header {
     }
 
     fn read_count(path: &Path) -> Option<Self> {
-        Self::read(path).filter(|header| header.seed.is_none())
+        Self::read(path).filter(Self::is_count)
     }
 
-    /// The header of some checkpoint of this count in `folder`, or else in a folder below it.
-    pub fn find_in(folder: &Path, board: &Board, by_column: bool) -> Option<Self> {
+    /// The header of some checkpoint of this count in `folder`, or else in a folder below it: of the
+    /// first count, or of the second.
+    pub fn find_in(folder: &Path, board: &Board, by_column: bool, is_second: bool) -> Option<Self> {
         let whole_name = Self::file_name(board, by_column, Shard::WHOLE);
         let stem = whole_name.trim_end_matches(".ckpt");
         let header = |path: PathBuf| {
-            path.file_name()?.to_str().filter(|name| name.starts_with(stem))?;
+            path.file_name()?.to_str().filter(|name| {
+                name.starts_with(stem) && name.ends_with(SECOND_OPINION_SUFFIX) == is_second
+            })?;
             Self::read_count(&path)
                 .filter(|found| found.job.board == *board && found.job.by_column == by_column)
         };
@@ -152,6 +169,8 @@ impl Header {
 impl fmt::Display for Header {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.shard, self.seed) {
+            (Shard::WHOLE, Some(SECOND_OPINION)) => write!(f, "{}, second opinion", self.job),
+            (shard, Some(SECOND_OPINION)) => write!(f, "{}, second opinion, {shard}", self.job),
             (_, Some(seed)) => write!(f, "{}, rechecked with seed {seed}", self.job),
             (Shard::WHOLE, _) => write!(f, "{}", self.job),
             (shard, _) => write!(f, "{}, {shard}", self.job),

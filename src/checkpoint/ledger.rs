@@ -63,9 +63,8 @@ impl Ledger {
         }
     }
 
-    /// Whether it is of the count itself, and not of a recheck.
     pub fn is_count(&self) -> bool {
-        self.header.seed.is_none()
+        self.header.is_count()
     }
 
     /// Reads a file without locking it, which is safe while a count appends to it.

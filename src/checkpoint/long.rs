@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::header::{SECOND_OPINION, SECOND_OPINION_SUFFIX};
 use super::saver::Stint;
 use super::skip::Skipped;
 use super::{Header, Notice, Pieces, Problem, Shard, Store, Survey, Verdict};
@@ -20,6 +21,7 @@ pub struct LongCount {
     board: Board,
     path: PathBuf,
     by_column: bool,
+    is_second_opinion: bool,
     shard: Shard,
     skip: Vec<PathBuf>,
     listener: Arc<dyn Fn(Notice) + Send + Sync>,
@@ -46,6 +48,7 @@ impl LongCount {
             board: board.clone(),
             path: path.into(),
             by_column: false,
+            is_second_opinion: false,
             shard: Shard::WHOLE,
             skip: Vec::new(),
             listener: Arc::new(drop),
@@ -55,6 +58,13 @@ impl LongCount {
     /// Keeps a count for each column of the top row's queen. It has a file of its own.
     pub fn by_column(self) -> Self {
         Self { by_column: true, ..self }
+    }
+
+    /// Counts by another route, at about the same cost, so that a fault is unlikely to repeat. It has
+    /// files of its own beside the first count's, and any cut. It can run before, during or after that.
+    /// Once both have every piece and agree, the count is [verified](Verdict::Verified).
+    pub fn second_opinion(self) -> Self {
+        Self { is_second_opinion: true, ..self }
     }
 
     /// Does only one part of the count. A [`Survey`] adds the parts up.
@@ -81,6 +91,16 @@ impl LongCount {
 
     /// The file that it saves to. In a folder, it is named after the board and the shard.
     pub fn file(&self) -> PathBuf {
+        let mut name = self.file_of_first_count().into_os_string();
+        name.push(self.seed().map_or("", |_| SECOND_OPINION_SUFFIX));
+        name.into()
+    }
+
+    fn seed(&self) -> Option<u64> {
+        self.is_second_opinion.then_some(SECOND_OPINION)
+    }
+
+    fn file_of_first_count(&self) -> PathBuf {
         match self.is_in_folder() {
             true => self.path.join(Header::file_name(&self.board, self.by_column, self.shard)),
             false => self.path.clone(),
@@ -102,8 +122,9 @@ impl LongCount {
         let (job, units_counted) = counter.in_pool(|| self.count(&file, counter))?;
         let mut count = None;
         if self.shard == Shard::WHOLE {
-            let survey =
-                Survey::of(&job, &[std::slice::from_ref(&self.path), &self.skip].concat())?;
+            // The first count's file need not be there yet.
+            let own = if self.path.exists() { &self.path } else { &file };
+            let survey = Survey::of(&job, &[std::slice::from_ref(own), &self.skip].concat())?;
             let answer =
                 Answer { total: survey.checked_total(counter)?, by_column: survey.by_column()? };
             count = Some(counter.count_of(&job, answer)?);
@@ -119,7 +140,8 @@ impl LongCount {
 
     /// Counts what is left of the shard, and returns the job and how many units that was.
     fn count(&self, file: &Path, counter: &Counter) -> Result<(Job, u64), Error> {
-        let mut skipped = Skipped::read(&self.skip, &self.board, file, self.shard.count)?;
+        let mut skipped =
+            Skipped::read(&self.skip, &self.board, file, self.shard.count, self.seed())?;
         let (mut store, driver) = self.open(file, &skipped, counter)?;
         store.warnings().for_each(&*self.listener);
         // An undone drop may have put more of this shard's work in its file.
@@ -153,7 +175,7 @@ impl LongCount {
             job,
             pieces: Pieces::new(driver.numbering().units()),
             shard: self.shard,
-            seed: None,
+            seed: self.seed(),
         };
         if let Some((path, found)) = &skipped.first
             && (&found.job, found.pieces) != (&wanted.job, wanted.pieces)
@@ -179,6 +201,12 @@ impl LongCount {
     fn like_its_neighbours(&self, options: JobOptions) -> Result<Job, Error> {
         let job = Job::new(&self.board, options)?;
         if !self.is_in_folder() {
+            let other_count = Self { is_second_opinion: !self.is_second_opinion, ..self.clone() };
+            if let Some(other) =
+                Header::read(&other_count.file()).filter(|other| self.suits(&other.job, options))
+            {
+                return Ok(other.job);
+            }
             // The user names the files, and may keep several counts together.
             let may_follow = self.shard != Shard::WHOLE && options.plan.is_none();
             let sibling = may_follow
@@ -186,7 +214,11 @@ impl LongCount {
             let sibling = sibling.flatten().filter(|sibling| sibling.job.grants(options));
             return Ok(sibling.map_or(job, |sibling| sibling.job));
         }
-        let find = |by_column| Header::find_in(&self.path, &self.board, by_column);
+        let find = |by_column| {
+            let of_count =
+                |is_second| Header::find_in(&self.path, &self.board, by_column, is_second);
+            of_count(self.is_second_opinion).or_else(|| of_count(!self.is_second_opinion))
+        };
         let Some(neighbour) = find(self.by_column).or_else(|| find(!self.by_column)) else {
             return Ok(job);
         };
@@ -196,7 +228,10 @@ impl LongCount {
             (self.listener)(Notice::OtherCount { folder, found });
             return Ok(job);
         }
-        if neighbour.shard.count != self.shard.count {
+        if neighbour.seed == self.seed()
+            && neighbour.shard.count != self.shard.count
+            && self.skip.is_empty()
+        {
             (self.listener)(Notice::OtherCut { folder, found });
         }
         Ok(neighbour.job)

@@ -59,7 +59,7 @@ pub use long::{LongCount, Saved};
 pub use notice::Notice;
 pub use opinion::{Dispute, Opinion};
 pub use recheck::Rechecked;
-pub use status::{Contribution, ShardState, ShardStatus, Status};
+pub use status::{Advance, Contribution, ShardState, ShardStatus, Status};
 use store::Store;
 pub use survey::Survey;
 pub use verdict::Verdict;

@@ -5,6 +5,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::header::SECOND_OPINION;
 use super::{Run, Shard};
 use crate::Share;
 use crate::plan::Subtotal;
@@ -51,7 +52,7 @@ pub struct Opinion {
     pub share: Share,
     /// In a count by column, its share of each. Otherwise it is empty.
     pub by_column: Vec<Share>,
-    /// The seed, if it is a recheck's.
+    /// The seed, if it is a recheck's. A second opinion has the greatest `u64`.
     pub seed: Option<u64>,
 }
 
@@ -62,6 +63,10 @@ impl PieceCount {
 
     pub fn is_recheck(&self) -> bool {
         self.authors[0].seed.is_some()
+    }
+
+    pub fn is_second_opinion(&self) -> bool {
+        self.authors[0].seed == Some(SECOND_OPINION)
     }
 
     /// Two counts are one opinion if a run may have had a hand in both, whatever files hold them.
@@ -99,7 +104,11 @@ impl fmt::Display for Opinion {
             true => share.to_string(),
             false => Vec::from_iter(by_column.iter().map(Share::to_string)).join(","),
         };
-        let when = if seed.is_some() { " when rechecked" } else { "" };
+        let when = match *seed {
+            None => "",
+            Some(SECOND_OPINION) => " by a second opinion",
+            Some(_) => " when rechecked",
+        };
         let hosts = hosts.join(" and ");
         write!(f, "{entries}{when} in {}, counted on {}", path.display(), hosts.escape_debug())
     }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::evidence::in_a_spare_folder;
 use super::find::RECHECK_OF;
+use super::header::SECOND_OPINION;
 use super::saver::Stint;
 use super::{CheckpointError, Header, Notice, Run, Shard, Store, Survey};
 use crate::plan::UnitSet;
@@ -49,6 +50,11 @@ impl Survey {
         seed: u64,
         listener: impl Fn(Notice) + Sync,
     ) -> Result<Rechecked, Error> {
+        if seed == SECOND_OPINION {
+            return Err(Error::invalid(
+                "the greatest seed stands for a second opinion; take another",
+            ));
+        }
         let by = Run::starting(&counter.describe(self.job(), ())?);
         let disputed = self.main.disputes().map(|dispute| dispute.piece);
         let suspect = BTreeSet::from_iter(disputed.chain(self.main.impossible().map(|one| one.0)));

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use super::header::SECOND_OPINION;
 use super::{CheckpointError, Notice, Run, Store};
 use crate::plan::UnitSet;
 use crate::run::{CpuClock, Driver, Finished, Method};
@@ -53,7 +54,11 @@ impl Stint<'_> {
         }
 
         let job = store.ledger.header.job.clone();
-        let method = store.ledger.header.seed.map_or(Method::Fastest, |_| Method::SecondOpinion);
+        let method = match store.ledger.header.seed {
+            None => Method::Fastest,
+            Some(SECOND_OPINION) => Method::SecondOpinion,
+            Some(_) => Method::Recheck,
+        };
         let run = store.begin(Run::starting(&counter.describe(&job, ())?))?;
         let halt = counter.cancel.child();
         let (mut counter, clock) =

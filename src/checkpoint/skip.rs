@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use super::files::Files;
 use super::find::Found;
 use super::format::Record;
+use super::header::SECOND_OPINION_SUFFIX;
 use super::ledger::Part;
 use super::{CheckpointError, Header, Ledger, OnDamage, Run, Store};
 use crate::Board;
@@ -25,15 +26,17 @@ pub(super) struct Skipped {
 }
 
 impl Skipped {
-    /// Passes over rechecks, the count's `own` file, and those of the other `shards` of its cut,
+    /// A first count skips only the first count's work, and a second opinion, by its `seed`, only the
+    /// second's. It passes over the count's `own` file, and those of the other `shards` of its cut,
     /// which hold none of its work and may be very many.
     pub fn read(
         paths: &[PathBuf],
         board: &Board,
         own: &Path,
         shards: u64,
+        seed: Option<u64>,
     ) -> Result<Self, CheckpointError> {
-        let sibling = format!("-of-{shards}.ckpt");
+        let sibling = format!("-of-{shards}.ckpt{}", seed.map_or("", |_| SECOND_OPINION_SUFFIX));
         let is_sibling = |path: &Path| path.to_string_lossy().ends_with(&sibling);
         let mut found = Found::under(paths)?;
         let before = found.files.len();
@@ -44,7 +47,7 @@ impl Skipped {
         // Those files would have said which board the folder is for.
         let board = (found.files.len() < before).then_some(board);
         let (files, mut skipped) = (Files::read(found, board, OnDamage::Refuse)?, Self::default());
-        for (file, ledger) in files.ledgers().filter(|(_, ledger)| ledger.is_count()) {
+        for (file, ledger) in files.ledgers().filter(|(_, ledger)| ledger.header.seed == seed) {
             skipped.add(&file.path, ledger)?;
         }
         Ok(skipped)

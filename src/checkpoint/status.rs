@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, SystemTime};
 
 use super::account::{Account, Source};
+use super::header::SECOND_OPINION;
 use super::lock::Lock;
 use super::opinion::PieceCount;
 use super::saver::SAVE_EVERY;
@@ -19,7 +20,7 @@ const SILENCE: Duration = Duration::from_secs(60);
 pub struct Status {
     /// What the files show.
     pub verdict: Verdict,
-    /// The share of the work that is saved, from 0 to 1.
+    /// The share of the first count's work that is saved, from 0 to 1.
     pub fraction: f64,
     /// The pieces in all: the ranges of units whose subtotals are kept.
     pub pieces: u64,
@@ -27,11 +28,13 @@ pub struct Status {
     pub pieces_missing: u64,
     /// Those that separate runs counted, to the same subtotal.
     pub pieces_repeated: u64,
+    /// Those that were counted in two different ways, to the same subtotal.
+    pub pieces_counted_twice: u64,
     /// Those that runs disagree about.
     pub disputes: Vec<Dispute>,
-    /// The files that were read, but for rechecks.
+    /// The files that were read, but for sampled rechecks.
     pub files: usize,
-    /// The CPU time of all runs, but for rechecks.
+    /// The CPU time of the first count's runs.
     pub cpu_seconds: f64,
     /// The CPU time that the rest should take, at the pace so far.
     pub cpu_seconds_left: Option<f64>,
@@ -43,6 +46,21 @@ pub struct Status {
     pub shards: Vec<ShardStatus>,
     /// Who did the work, that by other plans included.
     pub work: Vec<Contribution>,
+    /// How far the second count has come, if one was begun.
+    pub second_opinion: Option<Advance>,
+}
+
+/// How far a first or a second count has come. The fields mean what they do in a [`Status`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "`Status` documents them")]
+pub struct Advance {
+    pub fraction: f64,
+    pub cpu_seconds: f64,
+    pub cpu_seconds_left: Option<f64>,
+    pub seconds_left: Option<f64>,
+    pub cuts: Vec<u64>,
+    pub shards: Vec<ShardStatus>,
 }
 
 /// One shard of a count.
@@ -95,13 +113,21 @@ pub struct Contribution {
 }
 
 impl Status {
-    /// The shards with pieces missing.
+    /// The first count's shards with pieces missing.
     pub fn shards_missing(&self) -> impl Iterator<Item = u64> {
-        self.shards
-            .iter()
-            .filter(|shard| shard.state != ShardState::Finished)
-            .map(|shard| shard.index)
+        unfinished(&self.shards)
     }
+}
+
+impl Advance {
+    /// Its shards with pieces missing.
+    pub fn shards_missing(&self) -> impl Iterator<Item = u64> {
+        unfinished(&self.shards)
+    }
+}
+
+fn unfinished(shards: &[ShardStatus]) -> impl Iterator<Item = u64> {
+    shards.iter().filter(|shard| shard.state != ShardState::Finished).map(|shard| shard.index)
 }
 
 /// What the file system tells of a file.
@@ -137,20 +163,47 @@ impl<'a> Pulse<'a> {
 impl Survey {
     /// How far the count has come. It looks at the files again, to see which are being written.
     pub fn status(&self) -> Status {
-        self.main.status(self.verdict(), self.contributions())
+        let account = &self.main;
+        let Advance { fraction, cpu_seconds, cpu_seconds_left, seconds_left, cuts, shards } =
+            account.advance(false);
+        let has_second = account.files.iter().any(|file| file.is_second_opinion);
+        let is_repeated = |counts: &&Vec<_>| counts.len() > 1 && PieceCount::agree(counts);
+        Status {
+            verdict: self.verdict(),
+            fraction,
+            pieces: account.pieces.all().end,
+            pieces_missing: account.missing(),
+            pieces_repeated: account.finished.values().filter(is_repeated).count() as u64,
+            pieces_counted_twice: account.counted_both_ways(),
+            disputes: account.disputes().collect(),
+            files: account.files.len(),
+            cpu_seconds,
+            cpu_seconds_left,
+            seconds_left,
+            cuts,
+            shards,
+            work: self.contributions(),
+            second_opinion: has_second.then(|| account.advance(true)),
+        }
     }
 }
 
 impl Account {
-    fn status(&self, verdict: Verdict, work: Vec<Contribution>) -> Status {
-        let pulses: Vec<_> = self.files.iter().map(Pulse::take).collect();
+    /// A sampled recheck stands in for either count, on the pieces that it has.
+    fn advance(&self, is_second: bool) -> Advance {
+        let files = self.files.iter().filter(|file| file.is_second_opinion == is_second);
+        let pulses: Vec<_> = files.clone().map(Pulse::take).collect();
         let age = |pulse: &&Pulse| {
             (pulse.run().map(|run| run.started), pulse.saved, pulse.source.shard.count)
         };
         let latest_cut = pulses.iter().max_by_key(age).map_or(1, |pulse| pulse.source.shard.count);
-        let cuts = BTreeSet::from_iter(self.files.iter().map(|source| source.shard.count));
-        let missing: Vec<_> =
-            self.pieces.all().filter(|piece| !self.finished.contains_key(piece)).collect();
+        let cuts = BTreeSet::from_iter(files.map(|source| source.shard.count).chain([latest_cut]));
+        let is_its = |count: &PieceCount| {
+            if is_second { count.is_recheck() } else { !count.is_second_opinion() }
+        };
+        let is_missing =
+            |piece: &u64| !self.finished.get(piece).is_some_and(|counts| counts.iter().any(is_its));
+        let missing: Vec<_> = self.pieces.all().filter(is_missing).collect();
         let unfinished = |count| {
             BTreeSet::from_iter(
                 missing
@@ -190,22 +243,22 @@ impl Account {
         let whole = self.driver.whole_cost().max(f64::MIN_POSITIVE);
         let fraction = match missing.is_empty() {
             true => 1.0,
-            false => (self.driver.cost_of(&self.done) / whole).clamp(0.0, 0.9999) + 0.0,
+            false => {
+                (self.driver.cost_of(if is_second { &self.done_again } else { &self.done }) / whole)
+                    .clamp(0.0, 0.9999)
+                    + 0.0
+            }
         };
-        let counting = self.runs.iter().filter(|(author, _)| author.seed.is_none());
+        let counting = self
+            .runs
+            .iter()
+            .filter(|(author, _)| author.seed == is_second.then_some(SECOND_OPINION));
         let cpu_seconds = counting.clone().fold(0.0, |sum, (_, effort)| sum + effort.cpu_seconds);
         let cost: f64 = counting.map(|(_, effort)| effort.cost).sum();
         let cpu_seconds_left = (cost > 0.0 || missing.is_empty())
             .then(|| (1.0 - fraction) * whole * cpu_seconds / cost.max(f64::MIN_POSITIVE));
-        let is_repeated = |counts: &&Vec<_>| counts.len() > 1 && PieceCount::agree(counts);
-        Status {
-            verdict,
+        Advance {
             fraction,
-            pieces: self.pieces.all().end,
-            pieces_missing: missing.len() as u64,
-            pieces_repeated: self.finished.values().filter(is_repeated).count() as u64,
-            disputes: self.disputes().collect(),
-            files: self.files.len(),
             cpu_seconds,
             cpu_seconds_left,
             seconds_left: cpu_seconds_left
@@ -213,7 +266,6 @@ impl Account {
                 .map(|left| left / cores.max(1e-9)),
             cuts: Vec::from_iter(cuts),
             shards,
-            work,
         }
     }
 }

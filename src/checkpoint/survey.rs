@@ -71,7 +71,7 @@ impl Survey {
         &self.main.job.board
     }
 
-    /// The files that hold this job's work, but for rechecks.
+    /// The files that hold this job's work, but for sampled rechecks.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.main.files.iter().map(|file| file.path.as_path())
     }

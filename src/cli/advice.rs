@@ -9,8 +9,7 @@ use super::failure::{Failure, Outcome};
 use super::values::{plural, show_shards, show_time};
 use super::voice::Voice;
 
-pub(super) const HOW_TO_VERIFY: &str =
-    "`queens merge --recheck 262144` counts every piece again in another way";
+pub(super) const HOW_TO_VERIFY: &str = "run the count again with --second-opinion to verify it";
 
 /// Passes a notice on, with the command that would answer it.
 pub(super) fn tell(notice: &Notice, voice: Voice) {

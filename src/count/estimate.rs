@@ -163,7 +163,7 @@ impl Estimate {
 
     /// A cut costs twice over. Each shard starts up for itself, which is timed here; and it has
     /// smaller tiles, which the model of costs prices.
-    fn extra_work(&self, shards: u64) -> Result<f64, Error> {
+    pub(super) fn extra_work(&self, shards: u64) -> Result<f64, Error> {
         let setup = self.counter.setup_to_estimate()?;
         let shard = |driver: &dyn Driver, index| {
             Shard::new(index, shards)

@@ -8,12 +8,15 @@ use super::Counter;
 use crate::board::is_least_of_class;
 use crate::list::{self, SolutionBatch};
 use crate::notation::{Format, Selection, Writer};
-use crate::run::{Finished, Method};
-use crate::{Board, Engine, Error, Progress, Solution, Square, Turn, published};
+use crate::run::{Crew, Finished, Method};
+use crate::{Board, Engine, Error, Progress, Solution, Square, Turn, machine, published};
 
 /// The boards on an SVG sheet, unless a limit asks for more; and the most that it may ask for.
 const SHEET: u64 = 1000;
 const LARGEST_SHEET: u64 = 100_000;
+
+/// Room for most batches of solutions as columns. It costs nothing until it is written.
+const TEXT_BYTES: usize = 1 << 19;
 
 /// A board's solutions in lexicographic order, from [`Counter::list`]. Every worker searches, the
 /// order is the same on any number of them, and memory stays small.
@@ -133,7 +136,7 @@ impl Listing {
                 batch.retain(is_least_of_class);
             }
             // A batch takes more memory than most of what is made of it. Only a limit needs it again.
-            (prepare(batch), batch.len(), self.limit.map(|_| std::mem::take(batch)))
+            (prepare(batch), batch.len(), self.limit.map(|_| batch.clone()))
         };
         let (mut solutions, mut subtrees) = (0, 0);
         let take = |(mut prepared, mut len, batch): (T, usize, Option<SolutionBatch>),
@@ -169,21 +172,21 @@ impl Listing {
         }
         // The texts are used again and again, since workers that free each other's memory soon wait for
         // each other in the allocator.
-        let written = Mutex::new(Vec::new());
+        // So do workers whose memory grows. On a board with that many solutions, the texts are made first.
+        let texts = if self.board.size() < 16 || self.limit.is_some() {
+            0
+        } else {
+            Crew::AHEAD_PER_WORKER * self.counter.thread_count()
+        };
+        let room = (machine::memory_budget() as usize / texts.max(1)).min(TEXT_BYTES);
+        let written = Mutex::new(Vec::from_iter((0..texts).map(|_| Vec::with_capacity(room))));
         let lock = || written.lock().expect("a worker panicked");
         let render = |batch: &SolutionBatch| {
             let mut text: Vec<u8> = lock().pop().unwrap_or_default();
             text.clear();
-            for (index, columns) in batch.iter().enumerate() {
+            for columns in batch.iter() {
                 text.extend(writer.separator());
                 writer.append(&mut text, columns);
-                // Solutions are about equally long. Growing a text makes other workers wait for the
-                // system, so it gets room for later batches too, which costs nothing until it is used.
-                if index == 0 && text.capacity() < batch.len() * text.len() {
-                    let first = std::mem::take(&mut text);
-                    text.reserve_exact(4 * batch.len() * first.len());
-                    text.extend(first);
-                }
             }
             text
         };

@@ -1,5 +1,6 @@
 //! Counting, as the library offers it: settle a job, run its plan, check the total.
 
+mod allocation;
 mod approximate;
 mod audit;
 mod classes;
@@ -12,6 +13,7 @@ mod sampling;
 mod self_check;
 mod symmetric;
 
+pub use allocation::Allocation;
 pub use approximate::Approximation;
 pub use audit::{Audit, Share, WeightedTerm};
 pub use classes::ClassTime;

@@ -90,7 +90,6 @@ impl Stretch {
 }
 
 /// What a search works in. It is kept, so that a search seldom allocates.
-#[derive(Default)]
 pub(super) struct Scratch {
     search: Listing,
     /// For each subtree, the columns of the rows above it.
@@ -99,6 +98,20 @@ pub(super) struct Scratch {
     /// For each solution, the number of its subtree and the columns below that.
     trails: Vec<u64>,
     found: SolutionBatch,
+}
+
+impl Default for Scratch {
+    fn default() -> Self {
+        /// Few stretches have more solutions. Room for them costs nothing until it is written.
+        const SOLUTIONS: usize = 1 << 13;
+        Self {
+            search: Listing::default(),
+            tops: Vec::with_capacity(MOST_SUBTREES),
+            seeds: Vec::with_capacity(MOST_SUBTREES),
+            trails: Vec::with_capacity(SOLUTIONS),
+            found: SolutionBatch { size: 0, len: 0, columns: Vec::with_capacity(SOLUTIONS * 20) },
+        }
+    }
 }
 
 pub(super) struct Subtrees {
@@ -148,7 +161,7 @@ impl Subtrees {
 }
 
 /// Some consecutive solutions of a [`Listing`](crate::Listing).
-#[derive(Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct SolutionBatch {
     size: usize,
     len: usize,

@@ -94,6 +94,8 @@ pub(crate) struct Setup {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Method {
     Fastest,
-    /// As unlike the fastest way as is affordable, to check its results.
+    /// On the board turned or mirrored, which costs the same but meets other intermediate results.
     SecondOpinion,
+    /// As unlike the fastest way as is affordable for a sample, which can be several times slower.
+    Recheck,
 }

@@ -14,10 +14,6 @@ use rayon::ScopeFifo;
 use super::Crew;
 use crate::cancel::Stoppable;
 
-/// The tasks for each worker that may be begun and not yet handed over. With fewer, the workers would
-/// often run out of room behind one slow task at the front.
-const AHEAD_PER_WORKER: usize = 14;
-
 /// Until there is that much room, each result makes room for this many more tasks.
 const START_UP: usize = 8;
 
@@ -43,6 +39,10 @@ struct State<I, A, R, B> {
 }
 
 impl Crew<'_> {
+    /// The tasks for each worker that may be begun and not yet handed over. With fewer, the workers would
+    /// often run out of room behind one slow task at the front.
+    pub const AHEAD_PER_WORKER: usize = 14;
+
     /// Hands each task's result to `accept`, in order, until that breaks off. A slow `accept` holds the
     /// workers back. It starts with one task, so that the first result comes at once.
     pub fn in_order<T, R: Send, B: Send>(
@@ -54,7 +54,7 @@ impl Crew<'_> {
         let workers = self.size();
         let state = Mutex::new(State {
             tasks: tasks.fuse(),
-            ahead: VecDeque::with_capacity(AHEAD_PER_WORKER * workers),
+            ahead: VecDeque::with_capacity(Crew::AHEAD_PER_WORKER * workers),
             first: 0,
             room: 1,
             accept: Some(accept),
@@ -104,11 +104,11 @@ where
         mut state: MutexGuard<'s, State<I, A, R, B>>,
         scope: &ScopeFifo<'s>,
     ) -> MutexGuard<'s, State<I, A, R, B>> {
-        let most_ahead = AHEAD_PER_WORKER * self.workers;
+        let most_ahead = Crew::AHEAD_PER_WORKER * self.workers;
         while let Some(Some(_)) = state.ahead.front()
             && let Some(mut accept) = state.accept.take()
         {
-            let ready: [_; AHEAD_PER_WORKER] =
+            let ready: [_; Crew::AHEAD_PER_WORKER] =
                 std::array::from_fn(|_| state.ahead.pop_front_if(|one| one.is_some()).flatten());
             let count = ready.iter().flatten().count();
             state.first += count;

@@ -63,6 +63,15 @@ impl Position {
         Self { rows: self.rows.reverse_bits(), ..self }
     }
 
+    /// The same problem with its columns in the other order, which takes as long to search.
+    pub fn mirrored(self) -> Self {
+        Self {
+            open: self.open.map(u32::reverse_bits),
+            columns: self.columns.reverse_bits(),
+            ..self
+        }
+    }
+
     /// Places every queen that has only one square left, so that a search can skip her row.
     pub fn settled(mut self) -> Self {
         while let Some(row) = bits::members(self.rows).find(|&row| bits::len(self.open(row)) == 1) {

@@ -21,6 +21,7 @@ mod recovery;
 #[cfg(target_os = "linux")]
 mod resources;
 mod rows;
+mod second_opinion;
 mod shards;
 mod stress;
 mod symmetric;

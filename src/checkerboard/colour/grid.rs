@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::lattice::{Cell, Lattice};
+use crate::bits;
 
 /// The cells of a lattice that pair any of some sets of rows with any of some sets of columns.
 /// They are numbered row by row.
@@ -23,6 +24,12 @@ pub struct Chunk {
 impl Grid {
     pub fn cells(&self) -> usize {
         self.rows.len() * self.columns.len()
+    }
+
+    /// The same cells, under the same numbers, on the board upside down.
+    pub fn upside_down(mut self) -> Self {
+        self.rows.iter_mut().for_each(|rows| *rows = bits::reversed(*rows, self.lattice.height()));
+        Self { lattice: self.lattice.upside_down(), ..self }
     }
 
     pub fn cell(&self, row: usize, column: usize) -> Cell<'_> {

@@ -43,6 +43,19 @@ impl Lattice {
         Self { size, row_parity, column_parity, allowed }
     }
 
+    pub(super) fn upside_down(&self) -> Self {
+        let open = Vec::from_iter((0..self.height()).rev().map(|row| self.open(row)));
+        let mut allowed = Position::new(&open);
+        allowed.columns = self.allowed.columns;
+        let row_parity =
+            if self.size.is_multiple_of(2) { self.row_parity.other() } else { self.row_parity };
+        Self { row_parity, allowed, ..*self }
+    }
+
+    pub(super) fn height(&self) -> usize {
+        self.row_parity.lines(self.size)
+    }
+
     pub fn cell(&self, rows: u32, columns: u32) -> Cell<'_> {
         Cell { lattice: self, rows, columns }
     }

@@ -1,7 +1,7 @@
 //! Memory that passes from one tree or tile to the next.
 //!
 //! The system must clear every fresh page, which on boards up to about n = 22 would take a tenth of
-//! the time. So arrays that are no longer needed are kept, up to an allowance.
+//! the time. So arrays that are no longer needed are kept, as far as the budget has room.
 
 use std::ops::{Deref, DerefMut};
 use std::sync::{Arc, Mutex};
@@ -10,32 +10,38 @@ use bytemuck::Pod;
 
 use crate::checkerboard::kernel::Pages;
 
-/// Arrays to lend. All that they take beyond what borrowers asked for stays within the allowance.
+/// Arrays to lend. By default, none is kept.
 #[derive(Clone, Default)]
 pub struct Spares(Arc<Mutex<Stock>>);
 
 #[derive(Default)]
 struct Stock {
-    /// The oldest first.
-    idle: Vec<Pages<u8>>,
-    /// The bytes of lent arrays that nobody asked for.
+    /// With their sizes in bytes, the oldest first.
+    idle: Vec<(usize, Pages<u8>)>,
+    /// The bytes of the arrays that are lent, and the part of those that nobody asked for.
+    lent: usize,
     excess: usize,
-    allowance: usize,
+    /// The most for all arrays together, and for that part.
+    most: usize,
+    most_excess: usize,
 }
 
 /// An array that may hold anything at first, and goes back when it is dropped.
 pub struct Lent<T> {
     pages: Pages<T>,
+    size: usize,
     excess: usize,
     lender: Spares,
 }
 
 impl Spares {
-    pub fn new(allowance: f64) -> Self {
-        Self(Arc::new(Mutex::new(Stock { allowance: allowance as usize, ..Stock::default() })))
+    /// Borrowers never ask for more than `asked` bytes at once, and all the arrays stay within `excess` more.
+    pub fn new(asked: f64, excess: f64) -> Self {
+        let (most, most_excess) = ((asked + excess) as usize, excess as usize);
+        Self(Arc::new(Mutex::new(Stock { most, most_excess, ..Stock::default() })))
     }
 
-    pub(super) fn take_idle(&self) -> Vec<Pages<u8>> {
+    pub(super) fn take_idle(&self) -> Vec<impl Send + use<>> {
         std::mem::take(&mut self.0.lock().expect("a worker panicked").idle)
     }
 
@@ -44,29 +50,32 @@ impl Spares {
         let bytes = len * size_of::<T>();
         let mut stock = self.0.lock().expect("a worker panicked");
         // A much longer array is better left for something that needs it.
-        let sizes = stock.idle.iter().map(|pages| pages.len()).enumerate();
+        let longest = (8 * bytes).min(bytes + stock.most_excess - stock.excess);
+        let sizes = || stock.idle.iter().map(|(size, _)| *size).enumerate();
         let fitting =
-            sizes.filter(|&(_, size)| (bytes..=8 * bytes).contains(&size)).min_by_key(|one| one.1);
-        let room = stock.allowance.saturating_sub(stock.excess);
-        // Later tiles are larger, and pages cost nothing until they are written.
-        let size = fitting.map_or(if bytes <= room / 2 { 2 * bytes } else { bytes }, |one| one.1);
-        let spare = fitting.map(|(index, _)| stock.idle.remove(index));
-        stock.excess += size - bytes;
+            sizes().filter(|one| (bytes..=longest).contains(&one.1)).min_by_key(|one| one.1);
+        // Later tiles are larger, and pages cost nothing until they are written. So a new array is twice
+        // as long as it need be, and takes the place of one that has been outgrown.
+        let outgrown =
+            sizes().filter(|one| (bytes / 8..bytes).contains(&one.1)).min_by_key(|one| one.1);
+        let size = fitting.map_or(longest.min(2 * bytes), |one| one.1);
+        let taken = fitting.or(outgrown).map(|(index, _)| stock.idle.remove(index).1);
+        (stock.lent, stock.excess) = (stock.lent + size, stock.excess + size - bytes);
         let unwanted = stock.trim();
         // Other workers need not wait while the system takes memory back, or hands it out.
         drop((stock, unwanted));
-        let pages = spare.unwrap_or_else(|| Pages::new(size));
-        Lent { pages: pages.cast(), excess: size - bytes, lender: self.clone() }
+        let pages = taken.filter(|_| fitting.is_some()).unwrap_or_else(|| Pages::new(size));
+        Lent { pages: pages.cast(), size, excess: size - bytes, lender: self.clone() }
     }
 }
 
 impl Stock {
-    /// Takes out the oldest arrays, until the rest are within the allowance.
-    fn trim(&mut self) -> Vec<Pages<u8>> {
-        let mut bytes = self.excess + self.idle.iter().map(|pages| pages.len()).sum::<usize>();
-        let is_too_much = |pages: &mut Pages<u8>| {
-            let is_too_much = bytes > self.allowance;
-            bytes -= pages.len();
+    /// Takes out the oldest idle arrays, until the rest fit.
+    fn trim(&mut self) -> Vec<(usize, Pages<u8>)> {
+        let mut bytes = self.lent + self.idle.iter().map(|(size, _)| size).sum::<usize>();
+        let is_too_much = |(size, _): &mut (usize, _)| {
+            let is_too_much = bytes > self.most;
+            bytes -= *size;
             is_too_much
         };
         self.idle.extract_if(.., is_too_much).collect()
@@ -77,10 +86,8 @@ impl<T> Drop for Lent<T> {
     fn drop(&mut self) {
         let pages = std::mem::replace(&mut self.pages, Pages::new(0)).cast::<u8>();
         let mut stock = self.lender.0.lock().expect("a worker panicked");
-        stock.excess -= self.excess;
-        // One that could never be kept should not push the others out.
-        let place = if pages.len() > stock.allowance { 0 } else { stock.idle.len() };
-        stock.idle.insert(place, pages);
+        (stock.lent, stock.excess) = (stock.lent - self.size, stock.excess - self.excess);
+        stock.idle.push((self.size, pages));
         let unwanted = stock.trim();
         drop((stock, unwanted));
     }
@@ -103,13 +110,13 @@ impl<T: Pod> DerefMut for Lent<T> {
 }
 
 #[test]
-fn arrays_are_reused_within_the_allowance() {
-    let spares = Spares::new(10_000.0);
+fn arrays_are_reused_within_the_budget() {
+    let spares = Spares::new(5000.0, 10_000.0);
     spares.lend::<u8>(1000)[0] = 7;
     assert_eq!(spares.lend::<u16>(900)[0].to_ne_bytes(), [7, 0]);
     let lent = Vec::from_iter((1..20).map(|size| spares.lend::<u8>(1024 * size)));
     assert!(lent.iter().map(|array| array.excess).sum::<usize>() <= 10_000);
     drop(lent);
     let stock = spares.0.lock().unwrap();
-    assert!(stock.idle.iter().map(|pages| pages.len()).sum::<usize>() <= 10_000);
+    assert!(stock.idle.iter().map(|(size, _)| size).sum::<usize>() <= 15_000);
 }

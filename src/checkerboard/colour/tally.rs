@@ -12,7 +12,7 @@ pub enum Tally {
 
 impl Tally {
     pub const DEEP: Self = Self::Deep(None);
-    /// For a second opinion where the dense tally is too slow.
+    /// For a recheck where the dense tally is too slow.
     pub const UNUSUAL: Self = Self::Deep(Some(Digits::Four));
     /// Between them, these run all the vector code on any board.
     pub const ALL: [Self; 4] = [

@@ -44,7 +44,7 @@ impl ByteMatrix {
     pub(super) fn fit(&mut self, matrix: &Matrix) {
         self.stride = matrix.columns.next_multiple_of(LINE);
         if self.counts.len() < matrix.rows * self.stride {
-            self.counts = Pages::new(matrix.rows * self.stride);
+            self.counts = Pages::new(2 * matrix.rows * self.stride);
         }
     }
 

@@ -40,7 +40,8 @@ impl Matrix {
         let len = (rows + STRIP) * self.stride + STRIP;
         match self.counts.get_mut(..len) {
             Some(counts) => counts.fill(0),
-            None => self.counts = Pages::new(len),
+            // Later matrices may be larger, and pages cost nothing until they are written.
+            None => self.counts = Pages::new(2 * len),
         }
     }
 

@@ -13,7 +13,7 @@ use crate::run::PerWorker;
 
 /// What every step needs.
 pub(super) struct Context<'a> {
-    pub lattices: &'a Lattices,
+    pub lattices: Lattices,
     pub executor: Executor<'a>,
     pub matrices: PerWorker<ByColour<Matrix>>,
 }

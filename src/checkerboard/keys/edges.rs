@@ -59,8 +59,10 @@ impl<'a> Band<'a> {
             let whole = executor.list(&grid, &Chunk { row: 0, columns: 0..cells.len() })?;
             let columns = grid.columns.iter().copied();
             let mut list = match block.edge {
-                Some(Edge::Top) => whole.split(block.split - 1, columns),
-                Some(Edge::Bottom) => whole.split(0, columns),
+                Some(edge) if (edge == Edge::Top) == context.lattices.is_upside_down => {
+                    whole.split(0, columns)
+                }
+                Some(_) => whole.split(block.split - 1, columns),
                 None => whole,
             };
             list.number_from(block.first_row);

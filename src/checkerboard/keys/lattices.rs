@@ -4,6 +4,7 @@ use crate::board::{ByColour, Colour, Parity};
 use crate::checkerboard::colour::{Grid, Lattice};
 use crate::plan::checkerboard_1::Set;
 
+#[derive(Clone)]
 pub(super) struct Lattices {
     /// These are streamed.
     pub even_rows: ByColour<Lattice>,
@@ -11,6 +12,7 @@ pub(super) struct Lattices {
     pub odd_rows: ByColour<Lattice>,
     /// Whether they are plan 4's, which swaps even and odd, and records the edges' columns.
     pub by_column: bool,
+    pub is_upside_down: bool,
 }
 
 impl Lattices {
@@ -20,19 +22,26 @@ impl Lattices {
             white: Lattice::new(allowed, rows, rows.other()),
         };
         let odd = if by_column { Parity::Even } else { Parity::Odd };
-        Self { even_rows: on(odd.other()), odd_rows: on(odd), by_column }
+        Self { even_rows: on(odd.other()), odd_rows: on(odd), by_column, is_upside_down: false }
+    }
+
+    /// The same lattices, whose grids are those of the board upside down. Every count stays the same,
+    /// but each placement is another word, and each tree has other forks.
+    pub fn upside_down(&self) -> Self {
+        Self { is_upside_down: true, ..self.clone() }
     }
 
     pub fn streamed(&self, colour: Colour, even_rows: &[Set], columns: &[Set]) -> Grid {
-        grid(&self.even_rows[colour], colour, even_rows, columns)
+        self.grid(&self.even_rows[colour], colour, even_rows, columns)
     }
 
     pub fn sliced(&self, colour: Colour, pivots: &[Set], columns: &[Set]) -> Grid {
-        grid(&self.odd_rows[colour], colour, pivots, columns)
+        self.grid(&self.odd_rows[colour], colour, pivots, columns)
     }
-}
 
-fn grid(lattice: &Lattice, colour: Colour, rows: &[Set], columns: &[Set]) -> Grid {
-    let lines = |sets: &[Set]| sets.iter().map(|set| set.of(colour)).collect();
-    Grid { lattice: lattice.clone(), rows: lines(rows), columns: lines(columns) }
+    fn grid(&self, lattice: &Lattice, colour: Colour, rows: &[Set], columns: &[Set]) -> Grid {
+        let lines = |sets: &[Set]| sets.iter().map(|set| set.of(colour)).collect();
+        let grid = Grid { lattice: lattice.clone(), rows: lines(rows), columns: lines(columns) };
+        if self.is_upside_down { grid.upside_down() } else { grid }
+    }
 }

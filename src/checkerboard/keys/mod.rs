@@ -31,7 +31,7 @@ use crate::board::Colour;
 use crate::cancel::Cancel;
 use crate::plan::checkerboard_1::KeyPlan;
 use crate::plan::{Numbering, UnitSet, checkerboard_4};
-use crate::run::{Crew, Driver, PerWorker, Setup};
+use crate::run::{Crew, Driver, Method, PerWorker, Setup};
 use crate::{Board, Error, Symmetry, bits};
 
 pub(crate) struct KeyDriver {
@@ -70,8 +70,13 @@ impl KeyDriver {
         (0..size).map(in_row).collect()
     }
 
-    fn context<'a>(&'a self, executor: Executor<'a>) -> Context<'a> {
-        Context { lattices: &self.lattices, executor, matrices: PerWorker::new() }
+    fn context<'a>(&self, executor: Executor<'a>, method: Method) -> Context<'a> {
+        let lattices = if method == Method::Fastest {
+            self.lattices.clone()
+        } else {
+            self.lattices.upside_down()
+        };
+        Context { lattices, executor, matrices: PerWorker::new() }
     }
 
     /// The tiles that hold units of `todo`, in order.
@@ -122,7 +127,7 @@ impl Driver for KeyDriver {
         let setup = &Setup { memory: self.memory_to_use(setup)? - BASE_BYTES, ..*setup };
         let mut pending = self.assignments(todo).peekable();
         let stages = std::iter::from_fn(|| Stage::take(&mut pending, setup));
-        let context = self.context(Executor::new(setup.vectors, *crew));
+        let context = self.context(Executor::new(setup.vectors, *crew), setup.method);
         Ok(crew.admit(stages, |stage| stage.count(&context))?)
     }
 
@@ -143,7 +148,7 @@ impl Driver for KeyDriver {
         setup: &Setup,
         cancel: &Cancel,
     ) -> Result<f64, Error> {
-        let context = self.context(Executor::new(setup.vectors, Crew::alone(cancel)));
+        let context = self.context(Executor::new(setup.vectors, Crew::alone(cancel)), setup.method);
         let todo = UnitSet::from(unit..unit + 1);
         let assignment = self.assignments(&todo).next().expect("the unit exists");
         let seconds = sample::seconds_per_unit(&context, &assignment, setup, random)?;

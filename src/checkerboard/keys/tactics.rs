@@ -124,7 +124,7 @@ impl Profile {
         let keys_per_pivot = tile.even_columns.len() * tile.odd_columns.len();
         let mut band = match (setup.method, tallies.black, tallies.white) {
             // The fastest way takes a power of two, so these bands differ from its own.
-            (Method::SecondOpinion, ..) => 3,
+            (Method::Recheck, ..) => 3,
             (_, Tally::Dense, Tally::Dense) => cached_band(keys_per_pivot, self.splits),
             _ => GROUP,
         };

@@ -13,14 +13,14 @@ use crate::simd::Vectors;
 use crate::testing::{blocked_board, setup, subtotal, total};
 use crate::{Square, published};
 
-const METHODS: [Method; 2] = [Method::Fastest, Method::SecondOpinion];
+const METHODS: [Method; 3] = [Method::Fastest, Method::SecondOpinion, Method::Recheck];
 
 fn driver(size: usize) -> KeyDriver {
     KeyDriver::new(&Board::new(size).unwrap(), Symmetry::Full)
 }
 
 #[test]
-fn both_methods_give_the_published_totals_on_every_kernel() {
+fn all_methods_give_the_published_totals_on_every_kernel() {
     for size in 0..=17 {
         for (vectors, method) in
             Vectors::available().flat_map(|vectors| METHODS.map(|method| (vectors, method)))
@@ -160,7 +160,8 @@ fn plan_4_agrees_with_a_backtracker_for_each_column_on_every_kernel() {
 fn large_split_counts_multiply_exactly_and_saturated_ones_are_counted_again() {
     for size in [10, 11] {
         let (driver, cancel) = (KeyDriver::by_column(size), Cancel::new());
-        let context = driver.context(Executor::new(Vectors::widest(), Crew::alone(&cancel)));
+        let context = driver
+            .context(Executor::new(Vectors::widest(), Crew::alone(&cancel)), Method::SecondOpinion);
         let tile = &driver.plan.tilings[0].tiles_from(0).next().unwrap();
         let band = Band { tile, pivots: tile.pivots, tallies: ByColour::from_fn(|_| Tally::Dense) };
         let sum = |count: u16| {

@@ -17,6 +17,9 @@ use crate::checkerboard::colour::{
 };
 use crate::run::{PerWorker, Report, parts};
 
+/// Counts that take less than this are reported once, at their end. Each report takes a lock.
+const LONG_SECONDS: f64 = 0.5;
+
 /// What every tile of a run needs.
 pub(super) struct Context<'a> {
     pub executor: Executor<'a>,
@@ -96,6 +99,7 @@ impl Counts {
         let writer = Writer { executor, rows, large: Mutex::default(), ceiling };
         let quarters = Quarter::all(&shapes);
         let cost_of_one = cost / quarters.iter().map(Quarter::shapes).sum::<usize>() as f64;
+        let is_long = cost > LONG_SECONDS;
         let forests = quarters.iter().flat_map(|quarter| {
             parts(0..quarter.sliced.cells(), tactics.cells_in_forest)
                 .map(move |cells| (quarter, cells))
@@ -113,12 +117,13 @@ impl Counts {
                     context.stream(sliced, &chunk, shares, |matrix| {
                         writer.add(sliced, &chunk, matrix)
                     })?;
-                    crew.report(Report::Worked(cost_of_one * counts));
+                    is_long.then(|| crew.report(Report::Worked(cost_of_one * counts)));
                     Ok(())
                 })?;
             }
             Ok(())
         })?;
+        (!is_long).then(|| crew.report(Report::Worked(cost)));
         let large = writer.finish();
         let [rows, columns] = shapes;
         Ok(Self { rows, columns, small, stride, large })

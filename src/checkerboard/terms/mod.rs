@@ -45,7 +45,7 @@ use tactics::{Dimensions, Tactician, Tactics};
 use tile::Tile;
 use tiling::{Assignment, Patch};
 
-use super::colour::{ENOUGH, Executor, Spares, Tally};
+use super::colour::{ENOUGH, Executor, Tally};
 use super::tuning::{AT_RISK, Budget, SCRATCH_SHARES};
 use crate::board::{ByColour, Colour};
 use crate::cancel::{Cancel, Stoppable};
@@ -134,7 +134,7 @@ impl TermDriver {
         let schedule = self.schedule(setup)?;
         for classes in schedule.stages() {
             let mut context = Context::new(Executor::new(setup.vectors, *crew));
-            context.executor.spares = Spares::new(schedule.spare_bytes);
+            context.executor.spares = schedule.spares(&classes);
             crew.admit(schedule.assignments(todo, classes), |one| {
                 self.count_assignment(&context, &one, setup.method, &report)
             })?;

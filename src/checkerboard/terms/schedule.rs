@@ -10,6 +10,7 @@ use super::TermDriver;
 use super::tactics::{Tactician, Tactics};
 use super::tiling::{Assignment, Patch};
 use crate::Error;
+use crate::checkerboard::colour::Spares;
 use crate::checkerboard::tuning::{self, AT_RISK, WORKERS_OF_A_NODE};
 use crate::plan::UnitSet;
 use crate::plan::checkerboard_2::{Sheet, TermPlan};
@@ -24,7 +25,7 @@ pub(super) struct Schedule<'a> {
     /// One for each class.
     pub tacticians: Vec<Tactician>,
     /// The memory that is set aside for reuse.
-    pub spare_bytes: f64,
+    spare_bytes: f64,
     workers: usize,
 }
 
@@ -46,11 +47,12 @@ impl TermDriver {
                     .map(|share| Tactician::new(self.classes[class].0, setup, share)),
             );
             all.dedup_by_key(|one| one.budget.scratch);
-            // With one candidate, this rates none.
-            all.sort_by_cached_key(|one| {
-                typical_tactics(&self.plan, class, one).seconds_per_term.to_bits()
-            });
-            all[0]
+            let seconds =
+                |one: &Tactician| typical_tactics(&self.plan, class, one).seconds_per_term;
+            let better = |one, other| {
+                if tuning::WORTH_A_STAGE * seconds(&other) < seconds(&one) { other } else { one }
+            };
+            all.into_iter().reduce(better).expect("there is a share")
         };
         Ok(Schedule {
             driver: self,
@@ -75,6 +77,16 @@ impl<'a> Schedule<'a> {
             stages.push(start..class + 1);
         }
         stages
+    }
+
+    /// What lends memory to the tiles of one stage.
+    pub fn spares(&self, classes: &Range<usize>) -> Spares {
+        let shared = self.tacticians[classes.start].budget.shared;
+        if self.spare_bytes > 0.0 {
+            Spares::new(shared, self.spare_bytes)
+        } else {
+            Spares::default()
+        }
     }
 
     /// How a long count would go through a sheet.
@@ -103,7 +115,7 @@ impl<'a> Schedule<'a> {
             let risk = done.clamp(AT_RISK * workers as f64, most_at_risk(workers));
             done += patch.units().map(|units| driver.cost(units)).sum::<f64>();
             let with_share = move |one: Assignment<'a>| {
-                (tactician.share(&one.tactics).max(one.seconds() / risk), one)
+                (tactician.share(&one.tactics, one.seconds()).max(one.seconds() / risk), one)
             };
             patch.assign(tactician, risk, risk.min(whole)).into_iter().map(with_share)
         })

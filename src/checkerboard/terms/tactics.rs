@@ -183,7 +183,8 @@ impl Tactician {
         tactics.is_both_at_once = is_both_at_once;
 
         let own_seconds = dimensions.terms() * tactics.seconds_per_term;
-        let tiles = (1.0 / self.share(&tactics)).min(seconds / own_seconds).floor().max(1.0);
+        let tiles =
+            (1.0 / self.share(&tactics, own_seconds)).min(seconds / own_seconds).floor().max(1.0);
         for colour in [Colour::Black, Colour::White] {
             let own = &mut tactics.colours[colour];
             let in_progress = tiles * trees[colour] as f64;
@@ -197,11 +198,13 @@ impl Tactician {
         tactics
     }
 
-    /// A tile's share of what may be in progress at once.
-    pub fn share(&self, tactics: &Tactics) -> f64 {
-        let most_tiles =
-            (1.0 + self.workers as f64 / tuning::WORKERS_PER_TILE).ceil().min(self.workers as f64);
-        (tactics.bytes / self.budget.shared).max(1.0 / most_tiles)
+    /// The share of what may be in progress at once that a tile of so many seconds has: by its memory,
+    /// or by the workers that it keeps busy. Two tiles may always overlap, if there are two workers.
+    pub fn share(&self, tactics: &Tactics, seconds: f64) -> f64 {
+        let workers = self.workers as f64;
+        let busy =
+            (seconds / tuning::SECONDS_PER_WORKER).min(tuning::WORKERS_PER_TILE).min(workers / 2.0);
+        (tactics.bytes / self.budget.shared).max(busy.max(1.0) / workers)
     }
 
     /// The ways to count a colour that are worth a thought, with trees of at most `room` bytes.

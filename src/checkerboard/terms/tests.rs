@@ -3,13 +3,13 @@ use fastrand::Rng;
 use super::shapes::{Roles, Shapes};
 use super::tiling::Patch;
 use super::*;
-use crate::checkerboard::colour::Limits;
+use crate::checkerboard::colour::{Limits, Spares};
 use crate::checkerboard::naive;
 use crate::plan::checkerboard_2::Class;
 use crate::published;
 use crate::testing::{setup, subtotal, total};
 
-const METHODS: [Method; 2] = [Method::Fastest, Method::SecondOpinion];
+const METHODS: [Method; 3] = [Method::Fastest, Method::SecondOpinion, Method::Recheck];
 
 fn usual() -> Setup {
     setup(Vectors::widest(), Method::Fastest)
@@ -27,7 +27,7 @@ fn term(driver: &TermDriver, words: [&str; 4], setup: &Setup) -> u128 {
 }
 
 #[test]
-fn both_methods_give_the_published_totals_on_every_kernel() {
+fn all_methods_give_the_published_totals_on_every_kernel() {
     for size in 4..=17 {
         let driver = TermDriver::new(size);
         for vectors in Vectors::available() {
@@ -51,7 +51,7 @@ fn tiny_tiles_trees_and_counters_give_the_published_totals() {
     let kernels: Vec<_> = Vectors::available().collect();
     let cancel = &Cancel::new();
     let mut context = Context::new(Executor::new(kernels[0], Crew::new(cancel)));
-    context.executor.spares = Spares::new(1e9);
+    context.executor.spares = Spares::new(1e9, 1e9);
     for size in 12..=16 {
         let driver = TermDriver::new(size);
         let todo = (0..driver.plan.units()).into();
@@ -66,7 +66,7 @@ fn tiny_tiles_trees_and_counters_give_the_published_totals() {
                 shrink(&mut tiny.tactics, random);
                 context.executor.vectors = kernels[random.usize(..kernels.len())];
                 let add = |_, terms: &[Counted]| *sum.lock().unwrap() += Counted::sum(terms);
-                driver.count_assignment(&context, &tiny, METHODS[random.usize(..2)], add).unwrap();
+                driver.count_assignment(&context, &tiny, METHODS[random.usize(..3)], add).unwrap();
             }
         }
         assert_eq!(driver.plan.total(sum.into_inner().unwrap()).ok(), published::total(size));
@@ -172,7 +172,7 @@ fn terms_of_large_boards_are_as_known_on_every_kernel() {
         for vectors in Vectors::available() {
             assert_eq!(term(&driver, words, &setup(vectors, Method::Fastest)), value, "{words:?}");
         }
-        assert_eq!(term(&driver, words, &setup(Vectors::widest(), Method::SecondOpinion)), value);
+        assert_eq!(term(&driver, words, &setup(Vectors::widest(), Method::Recheck)), value);
     }
 }
 

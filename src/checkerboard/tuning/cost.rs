@@ -5,7 +5,7 @@
 
 use oorandom::Rand64;
 
-use super::DEAREST_SECOND_OPINION;
+use super::DEAREST_RECHECK;
 use super::prices::{Step, time};
 use crate::bits;
 use crate::checkerboard::colour::{Grid, List, MOST_QUEENS_BY_PERMUTATIONS, Tally};
@@ -77,7 +77,7 @@ impl Pairing {
 
     /// Those that are worth rating.
     pub fn tallies(&self, method: Method) -> impl Iterator<Item = Tally> {
-        let unusual = (method == Method::SecondOpinion).then_some(Tally::UNUSUAL);
+        let unusual = (method == Method::Recheck).then_some(Tally::UNUSUAL);
         let all = [Tally::Dense, Tally::DEEP].into_iter().chain(unusual);
         all.filter(|tally| tally.suits(self.sliced.queens, self.streamed.queens))
     }
@@ -164,7 +164,7 @@ impl Pairing {
     }
 }
 
-/// The fastest of some ways, each of which has a tally and a time. A second opinion takes the
+/// The fastest of some ways, each of which has a tally and a time. A recheck takes the
 /// fastest with another tally, unless that costs many times as much.
 pub fn choose<T: Copy>(mut ways: Vec<T>, method: Method, rating: impl Fn(&T) -> (Tally, f64)) -> T {
     ways.sort_by(|a, b| rating(a).1.total_cmp(&rating(b).1));
@@ -173,7 +173,6 @@ pub fn choose<T: Copy>(mut ways: Vec<T>, method: Method, rating: impl Fn(&T) -> 
         .find(|way| rating(way).0 != Tally::UNUSUAL)
         .expect("a deep tally always suits");
     let (tally, time) = rating(&best);
-    let is_unlike =
-        |way: &T| rating(way).0 != tally && rating(way).1 < DEAREST_SECOND_OPINION * time;
-    ways.into_iter().find(|way| method == Method::SecondOpinion && is_unlike(way)).unwrap_or(best)
+    let is_unlike = |way: &T| rating(way).0 != tally && rating(way).1 < DEAREST_RECHECK * time;
+    ways.into_iter().find(|way| method == Method::Recheck && is_unlike(way)).unwrap_or(best)
 }

@@ -31,8 +31,8 @@ pub(super) fn list_lengths(tally: Tally) -> &'static [usize] {
     if tally == Tally::Dense { &[512] } else { &[64, 128, 256] }
 }
 
-/// A second opinion uses another tally than the first count, unless that is this many times slower.
-const DEAREST_SECOND_OPINION: f64 = 4.0;
+/// A recheck uses another tally than the first count, unless that is this many times slower.
+const DEAREST_RECHECK: f64 = 4.0;
 
 // Plan 2's tiles.
 
@@ -46,15 +46,21 @@ pub(super) const WORKERS_OF_A_NODE: usize = 64;
 pub(super) const SLACK: f64 = 1.02;
 /// A tile's counts may take this share of the memory. The rest is for its trees.
 pub(super) const MOST_FOR_COUNTS: f64 = 0.75;
-/// One tile is begun for every so many workers. A tile has eight trees or more, which can be at
-/// different stages, so that is enough to keep all busy. More tiles would only take fresh memory.
-pub(super) const WORKERS_PER_TILE: f64 = 8.0;
+/// Only as many tiles are begun as keep the workers busy, since each takes fresh memory, which the
+/// system is slow to give to many workers at once. A tile is counted on for one worker for every so
+/// many of its seconds,
+pub(super) const SECONDS_PER_WORKER: f64 = 0.003;
+/// and for at most this many workers. It has eight trees or more, which can be at different stages.
+pub(super) const WORKERS_PER_TILE: f64 = 32.0;
 /// Workers wait for each other at the end of a tree. If each has had this many tasks by then, the
 /// wait is about 3% of their time.
 pub(super) const TASKS_PER_WORKER: f64 = 16.0;
 /// The shares of the memory that may go to the workers' scratch. The first is usual, since a larger tree
 /// mostly buys more than a longer list. But many workers with long cells need the others.
 pub(super) const SCRATCH_SHARES: [f64; 4] = [0.33, 0.5, 0.65, 0.8];
+/// A class takes a larger share only if that is this many times as fast, since all workers then wait for
+/// the class before it to end.
+pub(super) const WORTH_A_STAGE: f64 = 1.04;
 /// The share of the memory that is kept for reuse, where clearing fresh pages would show.
 pub(super) const SPARES_SHARE: f64 = 0.125;
 /// It shows, as over half a per cent, if a count takes under this many nanoseconds for each of its bytes.

@@ -23,7 +23,10 @@ fn a_folder_of_shards_tells_what_is_missing_and_how_long_it_will_take() {
     assert!((half.fraction - share).abs() < 1e-9);
     let at_this_pace = half.cpu_seconds / share * (1.0 - share);
     assert!((half.cpu_seconds_left.unwrap() - at_this_pace).abs() < 1e-9);
-    assert_eq!(Header::find_in(folder.path(), &whole.job.board, false).unwrap().job, whole.job);
+    assert_eq!(
+        Header::find_in(folder.path(), &whole.job.board, false, false).unwrap().job,
+        whole.job
+    );
 
     assert!((share + finish(2) + finish(4) - 1.0).abs() < 1e-9);
     let all = survey().status();

@@ -29,7 +29,8 @@ Examples:
   queens count 4..12 --unique          a line for each size, up to symmetry
   queens count 8 --place b4,d5         the completions of a partial board
   queens count 24 --checkpoint q24/    save as it goes; run it again to resume
-  queens count 26 --checkpoint q26/ --shard 3/100")]
+  queens count 26 --checkpoint q26/ --shard 3/100
+  queens count 26 --checkpoint q26/ --shard 3/100 --second-opinion")]
 pub struct Args {
     /// The size of the board, 0 to 32, or a range like 4..12
     #[arg(value_name = "N", value_parser = values::sizes, allow_negative_numbers = true)]
@@ -64,6 +65,9 @@ pub struct Args {
     /// Leave out the work that these checkpoints, or folders of them, already hold; may be repeated
     #[arg(long, value_name = "PATH", help_heading = "Long counts")]
     skip: Vec<PathBuf>,
+    /// Count again by another route, into files beside the first count's. If both agree on every piece, the total is verified
+    #[arg(long, help_heading = "Long counts")]
+    second_opinion: bool,
     #[command(flatten)]
     givens: Givens,
 }
@@ -167,6 +171,10 @@ impl Args {
                 "--shard needs --checkpoint, to keep the shard's work for `queens merge`",
             ),
             (
+                self.second_opinion && !saves,
+                "--second-opinion needs --checkpoint, to compare the two counts piece by piece",
+            ),
+            (
                 !self.skip.is_empty() && !saves,
                 "--skip needs --checkpoint, to keep the rest of the work",
             ),
@@ -209,6 +217,7 @@ impl Args {
     ) -> Outcome<Option<Answer>> {
         let long = LongCount::new(board, path).shard(shard.unwrap_or(Shard::WHOLE));
         let long = if self.by_column { long.by_column() } else { long };
+        let long = if self.second_opinion { long.second_opinion() } else { long };
         let long = self.skip.iter().fold(long, LongCount::skip);
         refuse_any(&[(
             self.shard == Some(ShardChoice::Auto) && !long.is_in_folder(),

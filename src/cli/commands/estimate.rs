@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use queens::{Bytes, Count, Estimate};
+use queens::checkpoint::Shard;
+use queens::{Allocation, Bytes, Count, Estimate};
 use serde::Serialize;
 
 use crate::cli::failure::Outcome;
@@ -13,13 +14,17 @@ use crate::cli::output::{print, print_json};
 use crate::cli::values::{self, plural, show_time};
 use crate::cli::voice::{ProgressMode, Voice};
 
+/// Short enough for most queues, and long enough that a shard's tiles are as large as a whole count's.
+const USUAL_SHARD_TIME: Duration = Duration::from_secs(2 * 3600);
+
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   queens estimate 26
   queens estimate 22 --engine backtrack --json
   queens estimate 28 --time 5m         a longer sample, for a tighter range
-  queens estimate 28 -t 32 --shard-time 2h   how many shards to cut it into")]
+  queens estimate 28 -t 32 --shard-time 2h   how many shards to cut it into
+  queens estimate 30 -t 64 --memory 64G --nodes 32   what would 32 such nodes take?")]
 pub struct Args {
     /// The size of the board, 0 to 32
     #[arg(value_name = "N", value_parser = values::size, allow_negative_numbers = true)]
@@ -30,6 +35,10 @@ pub struct Args {
     /// Also suggest a number of shards that take about this long each, on this many threads
     #[arg(long, value_name = "DURATION", value_parser = values::duration)]
     shard_time: Option<Duration>,
+    /// Also project the count onto this many nodes, each with these threads and this memory [default --shard-time: 2h]
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    #[arg(value_parser = |text: &str| values::whole_number(text, 1..=Shard::MAX_COUNT as usize))]
+    nodes: Option<usize>,
     #[command(flatten)]
     resources: Resources,
     #[command(flatten)]
@@ -79,6 +88,17 @@ struct Json {
     givens: GivensJson,
     #[serde(flatten)]
     cut: Option<Cut>,
+    #[serde(flatten)]
+    cluster: Option<Cluster>,
+}
+
+/// Of one count. A second opinion adds as much again.
+#[derive(Serialize)]
+struct Cluster {
+    nodes: u64,
+    wall_seconds: f64,
+    disk_bytes: u64,
+    second_opinion_core_seconds: f64,
 }
 
 #[derive(Serialize)]
@@ -120,7 +140,20 @@ pub fn run(args: &Args) -> Outcome {
     let low = core_seconds * (1.0 - error).max(0.0);
     let high = core_seconds * (1.0 + error);
     let seconds = core_seconds / threads as f64;
-    let cut = args.shard_time.map(|time| estimate.shards_of(time)).transpose()?;
+    let on_nodes =
+        |nodes| estimate.on_nodes(nodes as u64, args.shard_time.unwrap_or(USUAL_SHARD_TIME));
+    let allocation = args.nodes.map(on_nodes).transpose()?;
+    let cut = match allocation {
+        Some(Allocation { shards, extra_work, .. }) => Some((shards, extra_work)),
+        None => args.shard_time.map(|time| estimate.shards_of(time)).transpose()?,
+    };
+    let cluster =
+        allocation.map(|Allocation { nodes, seconds, disk_bytes, extra_work, .. }| Cluster {
+            nodes,
+            wall_seconds: seconds,
+            disk_bytes,
+            second_opinion_core_seconds: core_seconds * (1.0 + extra_work),
+        });
     let cut = cut.map(|(shards, extra)| Cut {
         shards,
         shard_seconds: seconds * (1.0 + extra) / shards as f64,
@@ -148,6 +181,7 @@ pub fn run(args: &Args) -> Outcome {
             plan_version,
             givens: (&board).into(),
             cut,
+            cluster,
         });
     }
     let [core_hours, low, high] =
@@ -180,7 +214,20 @@ pub fn run(args: &Args) -> Outcome {
             show_time(shard_seconds),
             100.0 * shard_overhead
         ))
-    })
+    })?;
+    cluster.map_or(
+        Ok(()),
+        |Cluster { nodes, wall_seconds, disk_bytes, second_opinion_core_seconds }| {
+            let (time, nodes, disk) =
+                (show_time(wall_seconds), plural(nodes, "such node"), Bytes(disk_bytes));
+            print(format_args!(
+                "nodes      {time} on {nodes}, without the wait in a queue\n\
+             disk       about {disk} of checkpoints\n\
+             second     a second opinion adds as much again: {} core-hours, {time} and {disk}",
+                three_figures(second_opinion_core_seconds / 3600.0)
+            ))
+        },
+    )
 }
 
 fn three_figures(value: f64) -> String {

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use queens::checkpoint::{Contribution, Dispute, ShardState, ShardStatus, Status, Survey, Verdict};
+use queens::checkpoint::{
+    Advance, Contribution, Dispute, ShardState, ShardStatus, Status, Survey, Verdict,
+};
 use serde::Serialize;
 use strum::VariantArray;
 
@@ -67,6 +69,21 @@ struct Json<'a> {
     /// Those that have a file.
     shards_begun: Vec<ShardJson<'a>>,
     disputes: Vec<DisputeJson<'a>>,
+    pieces_counted_twice: u64,
+    /// The fields above that have these names are the first count's.
+    second_opinion: Option<SecondOpinionJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct SecondOpinionJson<'a> {
+    fraction: f64,
+    cpu_seconds: f64,
+    cpu_seconds_left: Option<f64>,
+    seconds_left: Option<f64>,
+    cuts: &'a [u64],
+    shards: usize,
+    shards_missing: Vec<u64>,
+    array: String,
 }
 
 #[derive(Serialize)]
@@ -209,6 +226,17 @@ fn json<'a>(survey: &Survey, status: &'a Status, missing: &'a [u64]) -> Json<'a>
         shard_states: census(status).collect(),
         shards_begun: status.shards.iter().filter_map(begun).collect(),
         disputes: status.disputes.iter().map(dispute).collect(),
+        pieces_counted_twice: status.pieces_counted_twice,
+        second_opinion: status.second_opinion.as_ref().map(|second| SecondOpinionJson {
+            fraction: second.fraction,
+            cpu_seconds: second.cpu_seconds,
+            cpu_seconds_left: second.cpu_seconds_left,
+            seconds_left: second.seconds_left,
+            cuts: &second.cuts,
+            shards: second.shards.len(),
+            shards_missing: second.shards_missing().collect(),
+            array: show_runs(&Vec::from_iter(second.shards_missing())),
+        }),
     }
 }
 
@@ -246,6 +274,14 @@ fn summary(survey: &Survey, status: &Status, missing: &[u64]) -> String {
                 .join(", ")
         ),
     ];
+    if status.pieces_counted_twice > 0 || status.second_opinion.is_some() {
+        let pieces = plural(status.pieces, "piece");
+        lines.push(format!(
+            "twice    {} of {pieces} were counted in two ways, and agree",
+            status.pieces_counted_twice
+        ));
+    }
+    lines.extend(status.second_opinion.as_ref().map(second_opinion_line));
     if status.cuts.len() > 1 {
         let cuts: Vec<_> = status.cuts.iter().map(u64::to_string).collect();
         lines.push(format!("cuts     {} shards; the latest is shown. Run its shards with --skip, to do nothing twice", cuts.join(" and ")));
@@ -258,6 +294,25 @@ fn summary(survey: &Survey, status: &Status, missing: &[u64]) -> String {
     );
     lines.extend(status.disputes.iter().take(ROWS).map(|dispute| format!("dispute  {dispute}")));
     lines.join("\n")
+}
+
+fn second_opinion_line(second: &Advance) -> String {
+    let (spent, missing) = (show_time(second.cpu_seconds), Vec::from_iter(second.shards_missing()));
+    let mut line = format!("second   {:.2}% done, in {spent} of CPU time", 100.0 * second.fraction);
+    if !missing.is_empty() {
+        let running =
+            second.shards.iter().filter(|shard| shard.state == ShardState::Running).count();
+        let left = second
+            .seconds_left
+            .map_or(String::new(), |left| format!(", with {} left", show_time(left)));
+        let how = if second.cuts.len() > 1 { " and --skip" } else { "" };
+        line += &format!(
+            "; {running} running{left}; of {}, these need --second-opinion{how}: {}",
+            plural(second.shards.len(), "shard"),
+            show_shards(&missing)
+        );
+    }
+    line
 }
 
 fn verdict_in_words(status: &Status) -> String {

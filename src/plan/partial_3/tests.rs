@@ -38,7 +38,7 @@ fn all_eight_orientations_become_one_board_with_the_same_count() {
         {
             let job =
                 Job::new(&board, JobOptions { engine, depth, ..JobOptions::default() }).unwrap();
-            for method in [Method::Fastest, Method::SecondOpinion] {
+            for method in [Method::Fastest, Method::SecondOpinion, Method::Recheck] {
                 let found = total(&*job.driver(), &setup(Vectors::widest(), method));
                 assert_eq!((job.plan_version(), found), (3, expected), "{job}\n{board}");
             }

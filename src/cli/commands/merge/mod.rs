@@ -71,6 +71,8 @@ struct Json {
     files: usize,
     pieces: u64,
     repeated: u64,
+    /// In two different ways.
+    pieces_counted_twice: u64,
     /// By this run, and by an earlier one that it resumed.
     rechecked: usize,
     rechecked_earlier: usize,
@@ -106,7 +108,7 @@ pub fn run(args: &Args) -> Outcome {
     if status.pieces_repeated > 0 && status.disputes.is_empty() {
         let repeated = plural(status.pieces_repeated, "piece");
         args.voice
-            .note(format_args!("the files hold {repeated} counted more than once: all agree"));
+            .note(format_args!("the files hold {repeated} counted more than once, and {} of {} in two different ways: all agree", status.pieces_counted_twice, status.pieces));
     }
 
     let total = advice::total(&status)?;
@@ -135,6 +137,7 @@ pub fn run(args: &Args) -> Outcome {
             files,
             pieces,
             repeated: status.pieces_repeated,
+            pieces_counted_twice: status.pieces_counted_twice,
             rechecked: rechecked_pieces.len() - earlier,
             rechecked_earlier: earlier,
             cpu_seconds,
