@@ -12,9 +12,11 @@
 //! | to | use |
 //! |---|---|
 //! | count | [`count`], or a [`Counter`] for options, progress and cancelling |
-//! | count by the top queen's column, or only symmetric solutions | [`Counter::by_column`], [`Counter::count_symmetric`] |
+//! | count by the top queen's column, or by square | [`Counter::by_column`], [`Counter::count_by_square`] |
+//! | count only symmetric solutions | [`Counter::count_symmetric`] |
 //! | start from a partly filled board | [`Board`] |
 //! | see the solutions | [`solutions`] one at a time, or [`Counter::list`], [`Counter::for_each`] and [`Counter::collect`] in parallel |
+//! | draw random solutions | [`Counter::sample`] |
 //! | write or read them as text | the module [`notation`] |
 //! | see what a count would take | [`Counter::estimate`] |
 //! | save, resume, shard and merge a long count | the module `checkpoint` |
@@ -22,6 +24,7 @@
 //! | keep to this process's share of a machine or cluster | the module [`machine`] |
 //! | check a part of someone's count | [`Audit`] |
 //! | check a placement | [`Solution::new`], or [`str::parse`] |
+//! | check that a list has every solution | [`Counter::checklist`] |
 //!
 //! The library prints nothing and keeps no global state. To leave out the command line's
 //! dependencies, set `default-features = false`; the feature `checkpoint` brings that module back.
@@ -63,8 +66,8 @@ pub use bytes::Bytes;
 pub use cancel::Cancel;
 pub use checkerboard::PhaseTime;
 pub use count::{
-    Allocation, Approximation, Audit, ClassTime, Count, Counter, Estimate, Job, Listed, Listing,
-    Share, WeightedTerm, count,
+    Allocation, Approximation, Audit, BySquare, Checklist, ClassTime, Count, Counter, Estimate,
+    Job, Listed, Listing, Review, Share, Total, WeightedTerm, count,
 };
 pub use error::Error;
 pub use list::{SolutionBatch, Solutions, solutions};

@@ -22,7 +22,6 @@ from distributed import Client, Future, get_worker
 TRIES = 3
 # How long to wait for another worker, once all that are there have failed.
 PATIENCE_SECONDS = 60
-GIGABYTE = 1 << 30
 # Dask serves HTTP even with no dashboard, and on every interface unless given an address.
 LOOPBACK = "127.0.0.1:0"
 LOCAL_CLUSTER = {
@@ -43,7 +42,7 @@ def count_shard(shard: str, job: list[str], slots: int) -> tuple[str, bytes]:
         # task uses one core.
         cores, memory = dask.system.CPU_COUNT, distributed.system.MEMORY_LIMIT
         share += ["--threads", str(max(1, cores // slots))]
-        share += ["--memory", str(min(4 * GIGABYTE, memory // (2 * slots)))]
+        share += ["--memory", str(memory // (2 * slots))]
     with tempfile.TemporaryDirectory(dir=get_worker().local_directory) as folder:
         part = ["--checkpoint", folder, "--shard", shard, "--quiet"]
         try:

@@ -30,6 +30,10 @@ def whole(name: str, value: SupportsIndex, least: int, most: int = LARGEST_NUMBE
     return number
 
 
+def seed(given: SupportsIndex | None) -> int:
+    return int.from_bytes(os.urandom(4), "big") if given is None else whole("seed", given, 0)
+
+
 def pair(name: str, value: object, example: str) -> tuple[SupportsIndex, SupportsIndex]:
     if isinstance(value, Iterable) and not isinstance(value, str | bytes):
         match tuple(value):

@@ -8,7 +8,7 @@ from typing import Any, overload
 from . import _arguments as check
 from . import _native
 from ._arguments import Memory, Path, Shown, Squares, Turn
-from ._types import Estimate, Status
+from ._types import Estimate, SquareCounts, Status
 
 
 @overload
@@ -168,6 +168,27 @@ def count_by_column(
         return row
 
 
+def count_by_square(
+    n: int,
+    *,
+    place: Squares = (),
+    block: Squares = (),
+    threads: int | None = None,
+    memory: Memory = None,
+    progress: Shown = False,
+) -> SquareCounts:
+    """For each square, the number of solutions that have a queen there, as a list of rows.
+
+    In a notebook the result shows as a heat map.
+    """
+    board = check.board(n, place, block)
+    with check.worker(threads, memory, progress) as worker:
+        rows, svg = _native.count_by_square(worker, board)
+    counts = SquareCounts(rows)
+    counts.svg = svg
+    return counts
+
+
 def merge(
     checkpoints: Path | Iterable[Path],
     *,
@@ -186,7 +207,7 @@ def merge(
     """
     paths = _some(checkpoints)
     recheck = check.whole("recheck", recheck, 0, 2**32 - 1)
-    seed = int.from_bytes(os.urandom(4), "big") if seed is None else check.whole("seed", seed, 0)
+    seed = check.seed(seed)
     with check.worker(threads, memory, progress) as worker:
         return _native.merge(worker, paths, recheck, seed, bool(unique))
 

@@ -10,12 +10,15 @@ __all__ = [
     "Worker",
     "command",
     "count",
+    "count_by_square",
     "count_long",
     "count_symmetric",
+    "draw",
     "estimate",
     "fault",
     "merge",
     "picture",
+    "sample",
     "solutions_bytes",
     "solve",
     "status",
@@ -36,7 +39,7 @@ class Board:
 
 @final
 class Solutions:
-    def __new__(cls, board: Board, turn: str | None) -> Self: ...
+    def __new__(cls, board: Board, unique: bool, turn: str | None) -> Self: ...
     def some_more(self) -> list[list[int]]: ...
 
 @final
@@ -51,8 +54,10 @@ class Worker:
 
 def command(arguments: Sequence[str]) -> int: ...
 def count(worker: Worker, board: Board, by_column: bool) -> Any: ...
+def count_by_square(worker: Worker, board: Board) -> tuple[list[list[int]], str]: ...
 def count_long(worker: Worker, board: Board, by_column: bool, saving: dict[str, Any]) -> Any: ...
 def count_symmetric(worker: Worker, board: Board, turn: str, unique: bool) -> int: ...
+def draw(columns: Sequence[int], format: str) -> str: ...
 def estimate(
     worker: Worker,
     board: Board,
@@ -66,6 +71,7 @@ def merge(
     worker: Worker, paths: Sequence[str], recheck: int, seed: int, unique: bool
 ) -> int | list[int]: ...
 def picture(columns: Sequence[int]) -> str | None: ...
+def sample(worker: Worker, board: Board, count: int, seed: int) -> list[list[int]]: ...
 def solutions_bytes(
     worker: Worker, board: Board, unique: bool, turn: str | None, limit: int | None
 ) -> bytearray: ...

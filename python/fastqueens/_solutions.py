@@ -16,11 +16,19 @@ LARGEST_CONSTRUCTED = 10_000_000
 
 
 def solutions(
-    n: int, *, place: Squares = (), block: Squares = (), symmetric: Turn = None
+    n: int,
+    *,
+    place: Squares = (),
+    block: Squares = (),
+    unique: bool = False,
+    symmetric: Turn = None,
 ) -> Iterator[Solution]:
-    """Every solution in lexicographic order, found on one core as they are asked for."""
-    search = _native.Solutions(_arguments.board(n, place, block), _arguments.turn(symmetric))
-    return _Solutions(search)
+    """Every solution in lexicographic order, found on one core as they are asked for.
+
+    `unique` keeps the least of each class of rotations and reflections.
+    """
+    board = _arguments.board(n, place, block, unique)
+    return _Solutions(_native.Solutions(board, bool(unique), _arguments.turn(symmetric)))
 
 
 class _Solutions(Iterator[Solution]):
@@ -72,6 +80,31 @@ def solutions_array(
     # The one solution of the 0×0 board takes no bytes.
     rows = len(columns) // n if n else int(limit != 0)
     return np.frombuffer(columns, np.uint8).reshape(rows, n)
+
+
+def sample(
+    n: int,
+    k: int,
+    *,
+    seed: int | None = None,
+    place: Squares = (),
+    block: Squares = (),
+    threads: int | None = None,
+    memory: Memory = None,
+    progress: Shown = False,
+) -> list[Solution]:
+    """`k` random solutions, each drawn independently and uniformly, so one may come twice.
+
+    The same `seed` gives the same solutions on any machine. It takes a few times as long as a
+    count. A board with no solution is a `ValueError`.
+    """
+    board = _arguments.board(n, place, block)
+    count = _arguments.whole("k", k, 0)
+    with _arguments.worker(threads, memory, progress) as worker:
+        drawn = _native.sample(worker, board, count, _arguments.seed(seed))
+    if count and not drawn:
+        raise ValueError(f"no solution exists for this {n}×{n} board")
+    return [Solution(columns) for columns in drawn]
 
 
 def solve(

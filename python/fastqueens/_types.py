@@ -1,11 +1,14 @@
 """What the calls return and raise. All of it can be pickled."""
 
 import re
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
 from . import _native
 
 Fields = TypeVar("Fields", bound=type)
+Format: TypeAlias = Literal[
+    "board", "dots", "matrix", "columns", "algebraic", "fen", "csv", "json", "jsonl", "svg"
+]
 
 
 def _documented(fields: Fields) -> Fields:
@@ -33,6 +36,24 @@ class Solution(tuple[int, ...]):
 
     def _repr_svg_(self) -> str | None:
         return _native.picture(self) if min(self, default=0) >= 0 else None
+
+    def draw(self, format: Format = "board") -> str:
+        """The solution as text, in one of the command's formats. Numbers count from 0."""
+        if min(self, default=0) < 0:
+            raise ValueError("this is no solution: a column is negative")
+        return _native.draw(self, format)
+
+
+class SquareCounts(list[list[int]]):
+    """For each row, the number of solutions with a queen in each column.
+
+    In a notebook it draws itself as a heat map. `svg` is that picture, to save in a file.
+    """
+
+    svg: str
+
+    def _repr_svg_(self) -> str:
+        return self.svg
 
 
 @_documented

@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
+use queens::notation::Writer;
 use queens::{Cancel, Fault, Solution, Square};
 
 use crate::errors::exception;
@@ -53,12 +54,13 @@ pub struct Solutions {
 #[pymethods]
 impl Solutions {
     #[new]
-    fn new(board: &Board, turn: Option<&str>) -> PyResult<Self> {
+    fn new(board: &Board, unique: bool, turn: Option<&str>) -> PyResult<Self> {
         let cancel = Cancel::new();
         let rest = match turn.map(str::parse).transpose().map_err(exception)? {
             Some(turn) => queens::Solutions::symmetric(&board.0, turn, cancel.clone()),
             None => queens::Solutions::new(&board.0, cancel.clone()),
         };
+        let rest = if unique { rest.unique() } else { rest };
         Ok(Self { rest: Mutex::new(rest), cancel })
     }
 
@@ -107,6 +109,18 @@ pub fn solutions_bytes<'py>(
 }
 
 #[pyfunction]
+pub fn sample(
+    py: Python<'_>,
+    worker: &Worker,
+    board: &Board,
+    count: u64,
+    seed: u64,
+) -> PyResult<Vec<Vec<u32>>> {
+    let drawn = worker.run(py, |counter, _| counter.sample(&board.0, count, seed))?;
+    Ok(drawn.into_iter().map(columns).collect())
+}
+
+#[pyfunction]
 pub fn solve(
     py: Python<'_>,
     worker: &Worker,
@@ -130,6 +144,18 @@ pub fn fault(py: Python<'_>, columns: Vec<u32>) -> Vec<Pair> {
         Err(_) => unreachable!("every row has a queen"),
     };
     queens.into_iter().map(|queen| (queen.row, queen.column)).collect()
+}
+
+/// A solution in one of the command's formats, with rows and columns numbered from 0.
+#[pyfunction]
+pub fn draw(columns: Vec<u32>, format: &str) -> PyResult<String> {
+    let writer = format.parse().and_then(|format| Writer::new(format, columns.len()));
+    let solution = Solution::new(columns).map_err(|fault| {
+        let fault = fault.in_words(|queen| format!("({}, {})", queen.row, queen.column));
+        PyValueError::new_err(format!("this is no solution: {fault}"))
+    })?;
+    let text = writer.map_err(exception)?.zero_based().document(&solution, None);
+    Ok(String::from_utf8_lossy(&text).trim_end().into())
 }
 
 /// None for what is no solution, or is too large to draw.

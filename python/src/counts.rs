@@ -50,6 +50,18 @@ pub fn count(py: Python<'_>, worker: &Worker, board: &Board, by_column: bool) ->
     })
 }
 
+/// The rows of counts, and their heat map.
+#[pyfunction]
+pub fn count_by_square(
+    py: Python<'_>,
+    worker: &Worker,
+    board: &Board,
+) -> PyResult<(Vec<Vec<u128>>, String)> {
+    let by_square = worker.run(py, |counter, _| counter.count_by_square(&board.0))?.solutions;
+    let picture = queens::notation::heat_map(&by_square, 0);
+    Ok((by_square.rows, picture))
+}
+
 #[pyfunction]
 pub fn count_symmetric(
     py: Python<'_>,

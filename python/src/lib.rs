@@ -19,11 +19,13 @@ fn command(py: pyo3::Python<'_>, arguments: Vec<std::ffi::OsString>) -> u8 {
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use super::boards::{Board, Solutions, fault, picture, solutions_bytes, solve};
+    use super::boards::{Board, Solutions, draw, fault, picture, sample, solutions_bytes, solve};
     #[pymodule_export]
     use super::command;
     #[pymodule_export]
-    use super::counts::{count, count_long, count_symmetric, estimate, merge, status, unique_of};
+    use super::counts::{
+        count, count_by_square, count_long, count_symmetric, estimate, merge, status, unique_of,
+    };
     #[pymodule_export]
     use super::worker::Worker;
 

@@ -199,3 +199,45 @@ def test_a_second_opinion_verifies_a_row():
     status = fq.status("q")
     assert (status.verdict, status.pieces_counted_twice) == ("verified", status.pieces)
     assert fq.merge("q") == row and fq.estimate(16, nodes=3).shards == 3
+
+
+def test_counts_by_square_are_a_list_of_rows_that_draws_itself():
+    counts = fq.count_by_square(10, block=["c3"])
+    listed = (fq.solutions_array(10, block=["c3"])[:, :, None] == np.arange(10)).sum(axis=0)
+    assert isinstance(counts, list) and counts == listed.tolist()
+    copy = pickle.loads(pickle.dumps(counts))
+    assert copy == counts and f"row 0, column 1: {counts[0][1]}<" in copy._repr_svg_()
+
+
+def test_a_sample_follows_its_seed():
+    drawn = fq.sample(12, 30, seed=7, place=[(0, 3)])
+    assert drawn == fq.sample(12, 30, seed=7, place=[(0, 3)], threads=1) and len(drawn) == 30
+    assert all(fq.check(one) and one[0] == 3 for one in drawn)
+    assert fq.sample(12, 30) != fq.sample(12, 30)
+    with pytest.raises(ValueError, match="no solution"):
+        fq.sample(3, 1)
+    with pytest.raises(MemoryError):
+        fq.sample(8, 10**15)
+
+
+def test_unique_solutions_come_one_at_a_time():
+    assert [list(one) for one in fq.solutions(9, unique=True)] == fq.solutions_array(
+        9, unique=True
+    ).tolist()
+    with pytest.raises(ValueError, match="empty board"):
+        fq.solutions(8, unique=True, place=["a1"])
+
+
+def test_a_solution_draws_itself_as_text():
+    solution = fq.Solution([1, 3, 0, 2])
+    assert solution.draw("dots") == ".Q..\n...Q\nQ...\n..Q."
+    assert solution.draw().splitlines()[:2] == ["  0 1 2 3", "0 - Q - -"]
+    with pytest.raises(ValueError, match="format"):
+        solution.draw("png")
+    with pytest.raises(ValueError, match=r"\(0, 0\) and \(1, 1\)"):
+        fq.Solution([0, 1]).draw()
+
+
+def test_the_help_opens_with_every_function():
+    functions = [name for name in fq.__all__ if name.islower() and name[0] != "_"]
+    assert not [name for name in functions if f"\n{name}  " not in fq.__doc__]

@@ -50,6 +50,8 @@ def test_ctrl_c_saves_the_checkpoint():
     [
         "fq.count(28)",
         "fq.count_by_column(26)",
+        "fq.count_by_square(26)",
+        "fq.sample(26, 5)",
         "fq.estimate(30, seconds=600)",
         "list(fq.solutions(32))",
         "fq.solutions_array(32, limit=10**7)",
@@ -105,6 +107,7 @@ def test_the_example_notebook_draws_a_board():
     ]
     assert any(data.get("text/plain") == "14772512" for data in shown)
     assert any(data.get("image/svg+xml", "").count("translate") == 8 for data in shown)
+    assert any("queen on the square" in data.get("image/svg+xml", "") for data in shown)
 
 
 def test_the_examples_in_the_docs_print_what_is_shown():

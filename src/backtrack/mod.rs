@@ -6,6 +6,7 @@
 //!
 //! On a partial board, the "first rows" are whichever rows or columns are tightest.
 
+mod find;
 pub(crate) mod reference;
 pub(crate) mod turns;
 
@@ -62,11 +63,6 @@ impl Backtracker {
             Effort::of(Position::new(&board.allowed()).settled());
         let plan = SubtreePlan::new(board, Symmetry::None, depth, Order::Tightest);
         Self { plan, seconds: 1e-9 * nanoseconds, handover }
-    }
-
-    /// What is left to fill below a unit, if anything is.
-    pub fn position_of(&self, unit: u64) -> Option<Position> {
-        self.plan.split.root_of(unit).map(|root| root.rest)
     }
 
     /// Fills the tightest lines until it can hand over to the vector `search`.

@@ -53,7 +53,7 @@ impl Measurement {
         sorted.sort_by(f64::total_cmp);
         let rate = sorted[sorted.len() / 2].midpoint(sorted[(sorted.len() - 1) / 2]);
         Self {
-            workload: workload.name().into(),
+            workload: workload.name(),
             workload_version: workload.version(),
             threads,
             rate,

@@ -41,6 +41,12 @@ impl Solution {
         Fault::find(columns.len(), queens).map_or(Ok(Self(columns)), Err)
     }
 
+    /// Checks queens that are given row by row.
+    pub(crate) fn of_queens(size: usize, queens: &[Square]) -> Result<Self, Fault> {
+        let columns = queens.iter().map(|queen| queen.column as u32);
+        Fault::find(size, queens.iter().copied()).map_or_else(|| Ok(Self(columns.collect())), Err)
+    }
+
     /// Wraps what a search found.
     pub(crate) fn found(columns: &[u32]) -> Self {
         Self(columns.into())

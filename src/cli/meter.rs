@@ -31,15 +31,26 @@ pub(super) struct Meter {
 impl Meter {
     /// `noun` names the units.
     pub fn start(voice: Voice, noun: &'static str) -> Self {
+        let mut meter = Self::waiting(noun);
+        meter.show(voice);
+        meter
+    }
+
+    /// A meter that shows nothing yet.
+    pub fn waiting(noun: &'static str) -> Self {
         let latest = Arc::new(Mutex::new(Snapshot { noun, ..Snapshot::default() }));
+        Self { latest, drawing: None }
+    }
+
+    pub fn show(&mut self, voice: Voice) {
         let is_wanted = match voice.progress {
             ProgressMode::None => false,
             ProgressMode::Json => true,
             _ => !voice.quiet,
         };
-        let drawing = is_wanted.then(|| {
+        self.drawing = is_wanted.then(|| {
             let (stop, stopped) = mpsc::channel();
-            let latest = latest.clone();
+            let latest = self.latest.clone();
             let start = Stopwatch::start();
             let snapshot = move || Snapshot {
                 elapsed: start.elapsed(),
@@ -56,7 +67,6 @@ impl Meter {
             });
             (stop, thread)
         });
-        Self { latest, drawing }
     }
 
     pub fn observer(&self) -> impl Fn(Progress) + Send + Sync + use<> {

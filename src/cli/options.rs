@@ -59,7 +59,7 @@ pub(super) struct Resources {
     pub threads: Threads,
     #[command(flatten)]
     kernel: KernelChoice,
-    /// Memory budget of the checkerboard engine, like 512M or 4G [default: about 4G, or half of what this process may use]
+    /// Memory budget of the checkerboard engine, like 512M or 4G [default: 3.9G and 112M a thread, but at most half of what this process may use]
     #[arg(long, value_name = "SIZE", value_parser = values::bytes, allow_hyphen_values = true, hide_short_help = true, help_heading = "Tuning")]
     pub memory: Option<u64>,
 }

@@ -9,7 +9,7 @@ use queens::Replacement;
 use queens::checkpoint::is_checkpoint;
 use same_file::Handle;
 
-use super::failure::{Failure, Outcome};
+use super::failure::{Failure, Outcome, refuse_any};
 use super::file_kind::{FileKind, UNWRITABLE, extension};
 
 /// Writes a line of the result.
@@ -19,6 +19,13 @@ pub(super) fn print(line: impl Display) -> Outcome {
 
 pub(super) fn print_by_column(counts: &[u128]) -> Outcome {
     (1..).zip(counts).try_for_each(|(column, count)| print(format_args!("{column} {count}")))
+}
+
+/// A line for each row, in columns of one width.
+pub(super) fn print_by_square(rows: &[Vec<u128>]) -> Outcome {
+    let width = rows.iter().flatten().max().map_or(0, |most| most.to_string().len());
+    let line = |row: &Vec<u128>| Vec::from_iter(row.iter().map(|count| format!("{count:width$}")));
+    rows.iter().try_for_each(|row| print(line(row).join(" ")))
 }
 
 /// Counts as JSON has them.
@@ -63,6 +70,15 @@ impl Output {
         }
         let sink = Sink::open(path, kinds, inputs).map_err(|error| Failure::io(&name, &error))?;
         Ok(Self { name, sink })
+    }
+
+    /// The file that `--plot` names.
+    pub fn plot(path: &Path, inputs: &[PathBuf]) -> Outcome<Self> {
+        refuse_any(&[(
+            path.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("svg")),
+            "--plot draws an SVG; name a file that ends in .svg",
+        )])?;
+        Self::file(path, &[FileKind::Svg], inputs)
     }
 
     pub fn is_terminal(&self) -> bool {

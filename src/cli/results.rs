@@ -3,8 +3,7 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::failure::{Failure, Outcome, refuse_any};
-use super::file_kind::FileKind;
+use super::failure::{Failure, Outcome};
 use super::input::Input;
 use super::output::Output;
 use super::table::Table;
@@ -58,12 +57,7 @@ impl View {
 
     /// Fails at once if the plot could not be saved, or would replace one of the `results`.
     pub fn open_plot(&self, results: &[PathBuf]) -> Outcome<Option<Output>> {
-        let Some(plot) = &self.plot else { return Ok(None) };
-        refuse_any(&[(
-            plot.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("svg")),
-            "--plot draws an SVG; name a file that ends in .svg",
-        )])?;
-        Output::file(plot, &[FileKind::Svg], results).map(Some)
+        self.plot.as_deref().map(|plot| Output::plot(plot, results)).transpose()
     }
 }
 

@@ -1,5 +1,6 @@
 //! The values that flags take, and how such values are shown.
 
+use std::hash::{BuildHasher, RandomState};
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
@@ -24,6 +25,15 @@ pub(super) fn whole_number(text: &str, range: RangeInclusive<usize>) -> Parsed<u
     let (least, most) = (range.start(), range.end());
     let number = text.trim().parse().ok().filter(|number| range.contains(number));
     number.ok_or(format!("it must be a whole number from {least} to {most}"))
+}
+
+pub(super) fn any_whole_number(text: &str) -> Result<u64, &'static str> {
+    text.parse().map_err(|_| "it must be a whole number, 0 or more")
+}
+
+/// A seed for a user who gave none. It is short enough to be typed again.
+pub(super) fn new_seed() -> u64 {
+    RandomState::new().hash_one(()) % 1_000_000_000
 }
 
 pub(super) fn size(text: &str) -> Parsed<usize> {

@@ -275,6 +275,11 @@ impl Counter {
         self.observer.0.iter().for_each(|observer| observer(progress));
     }
 
+    /// For work that is already in this counter's pool, and should not make another.
+    pub(super) fn in_current_pool(self) -> Self {
+        Self { threads: None, ..self }
+    }
+
     pub(crate) fn thread_count(&self) -> usize {
         self.threads.unwrap_or_else(rayon::current_num_threads)
     }

@@ -11,9 +11,8 @@ use crate::notation::{Format, Selection, Writer};
 use crate::run::{Crew, Finished, Method};
 use crate::{Board, Engine, Error, Progress, Solution, Square, Turn, machine, published};
 
-/// The boards on an SVG sheet, unless a limit asks for more; and the most that it may ask for.
+/// The boards on an SVG sheet, unless a limit asks for more.
 const SHEET: u64 = 1000;
-const LARGEST_SHEET: u64 = 100_000;
 
 /// Room for most batches of solutions as columns. It costs nothing until it is written.
 const TEXT_BYTES: usize = 1 << 19;
@@ -255,7 +254,7 @@ impl Listing {
     }
 
     fn draw(&self, writer: Writer, mut out: impl Write) -> Result<Listed, Error> {
-        let most = if self.limit.is_some() { LARGEST_SHEET } else { SHEET };
+        let most = if self.limit.is_some() { Writer::LARGEST_SHEET } else { SHEET };
         let bounded = self.clone().limit(self.limit.unwrap_or(u64::MAX).min(most + 1));
         let mut all = Vec::new();
         let listed = bounded.in_order(SolutionBatch::solutions, |some| {

@@ -12,6 +12,7 @@ pub(crate) use parallel::in_order;
 pub use subtrees::SolutionBatch;
 use subtrees::{Scratch, Stretches, stretches};
 
+use crate::board::is_least_of_class;
 use crate::simd::Vectors;
 use crate::{Board, Cancel, Solution, Turn};
 
@@ -31,6 +32,7 @@ pub fn solutions(board: &Board) -> Solutions {
 pub struct Solutions {
     subtrees: Stretches,
     cancel: Cancel,
+    is_unique: bool,
     search: Scratch,
     ready: std::vec::IntoIter<Solution>,
 }
@@ -46,8 +48,15 @@ impl Solutions {
         Self::of(stretches(board, Some(turn), &cancel), cancel)
     }
 
+    /// Only the least of each class of rotations and reflections. That has a meaning only on an empty board.
+    #[must_use]
+    pub fn unique(self) -> Self {
+        Self { is_unique: true, ..self }
+    }
+
     fn of(subtrees: Stretches, cancel: Cancel) -> Self {
-        Self { subtrees, cancel, search: Scratch::default(), ready: Vec::new().into_iter() }
+        let ready = Vec::new().into_iter();
+        Self { subtrees, cancel, is_unique: false, search: Scratch::default(), ready }
     }
 }
 
@@ -58,7 +67,11 @@ impl Iterator for Solutions {
         while self.ready.len() == 0 {
             let found =
                 self.subtrees.next()?.search(&mut self.search, Vectors::widest(), &self.cancel);
-            self.ready = found.ok()?.solutions().into_iter();
+            let found = found.ok()?;
+            if self.is_unique {
+                found.retain(is_least_of_class);
+            }
+            self.ready = found.solutions().into_iter();
         }
         self.ready.next()
     }

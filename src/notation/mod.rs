@@ -1,9 +1,11 @@
 //! Solutions and boards as text: writing every format, and reading them back.
 
+mod heat_map;
 mod read;
 mod svg;
 mod write;
 
+pub use heat_map::heat_map;
 pub use read::{
     Cause, ParseError, Placement, Placements, Rival, Skipped, Syntax, read_board, read_placements,
 };

@@ -6,7 +6,7 @@ use super::{Format, Writer};
 use crate::{Board, Error, Solution, Turn};
 
 /// A crown in a unit square. A drawing needs no font to be installed.
-const QUEEN: &str = r#"<path d="M.25.7.14.3.34.5.38.2.5.48.62.2.66.5.86.3.75.7ZM.24.74H.76V.84H.24Z"/><circle cx=".14" cy=".28" r=".055"/><circle cx=".38" cy=".19" r=".055"/><circle cx=".62" cy=".19" r=".055"/><circle cx=".86" cy=".28" r=".055"/>"#;
+pub(super) const QUEEN: &str = r#"<path d="M.25.7.14.3.34.5.38.2.5.48.62.2.66.5.86.3.75.7ZM.24.74H.76V.84H.24Z"/><circle cx=".14" cy=".28" r=".055"/><circle cx=".38" cy=".19" r=".055"/><circle cx=".62" cy=".19" r=".055"/><circle cx=".86" cy=".28" r=".055"/>"#;
 
 /// The width of an A4 page at 96 dots an inch, and its margins.
 const PAGE: f64 = 794.0;
@@ -18,14 +18,19 @@ const CAPTION: f64 = 16.0;
 #[derive(Clone, Copy)]
 pub(crate) enum Selection {
     Any,
+    Random { seed: u64 },
     Listed { is_all: bool, is_unique: bool, turn: Option<Turn> },
 }
 
 fn title(size: usize, board: Option<&Board>, count: usize, selection: Selection) -> String {
     let plural = if count == 1 { "" } else { "s" };
     let of = if board.is_some_and(|board| !board.is_empty()) { " of a partial board" } else { "" };
-    let Selection::Listed { is_all, is_unique, turn } = selection else {
-        return format!("{size} queens: an example solution{of}");
+    let (is_all, is_unique, turn) = match selection {
+        Selection::Any => return format!("{size} queens: an example solution{of}"),
+        Selection::Random { seed } => {
+            return format!("{size} queens: {count} random solution{plural}{of}, from seed {seed}");
+        }
+        Selection::Listed { is_all, is_unique, turn } => (is_all, is_unique, turn),
     };
     let first = if is_all { "" } else { "the first " };
     let unique = if is_unique { ", up to rotation and reflection" } else { "" };

@@ -1,5 +1,6 @@
 //! Writing solutions in the text formats.
 
+use std::io::{BufWriter, Write};
 use std::str::FromStr;
 
 use super::{FILES, MAX_DRAWN, Selection, svg};
@@ -92,6 +93,41 @@ impl Writer {
             return self.sheet(board, std::slice::from_ref(solution), Selection::Any);
         }
         [&self.header(), &self.entry(solution), self.footer(false)].concat()
+    }
+
+    /// The most boards on one SVG sheet.
+    pub const LARGEST_SHEET: u64 = 100_000;
+
+    /// Fails with an [`Error::SheetFull`] if one document cannot hold so many solutions.
+    pub fn check_room(&self, solutions: u64) -> Result<(), Error> {
+        match self.format == Format::Svg && solutions > Self::LARGEST_SHEET {
+            true => Err(Error::SheetFull(Self::LARGEST_SHEET)),
+            false => Ok(()),
+        }
+    }
+
+    /// Writes one document of the solutions that [`Counter::sample`](crate::Counter::sample) drew from
+    /// `board`. A drawing names the `seed`.
+    pub fn write_sample(
+        &self,
+        solutions: &[Solution],
+        board: &Board,
+        seed: u64,
+        out: impl Write,
+    ) -> Result<(), Error> {
+        self.check_room(solutions.len() as u64)?;
+        let mut out = BufWriter::new(out);
+        if self.format == Format::Svg {
+            out.write_all(&self.sheet(Some(board), solutions, Selection::Random { seed }))?;
+        } else {
+            out.write_all(&self.header())?;
+            for (index, solution) in solutions.iter().enumerate() {
+                out.write_all(if index == 0 { b"" } else { self.separator() })?;
+                out.write_all(&self.entry(solution))?;
+            }
+            out.write_all(self.footer(solutions.is_empty()))?;
+        }
+        Ok(out.flush()?)
     }
 
     /// A solution as it stands among others, in a text format.

@@ -27,6 +27,9 @@ const HALVES: u128 = 2;
 pub(crate) const MOST_IN_CHUNK: usize = 128;
 
 /// A row whose queen's column is recorded.
+///
+/// In plan 4 that is the top or the bottom row itself, and the `inset` is 0. A count by square, which is
+/// never stored, uses the same keys to record the rows that lie 2 × `inset` rows further in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Edge {
     Top,
@@ -39,12 +42,17 @@ impl Edge {
         &[Self::Top, Self::Bottom][..pivot.copies as usize]
     }
 
-    pub fn colour(self, pivot: &Set) -> Colour {
-        let is_black = match self {
-            Self::Top => pivot.black & 1 == 1,
-            // The greater set has the highest bit.
-            Self::Bottom => pivot.black > pivot.white,
-        };
+    /// The recorded row's place among the rows of the pivot's parity.
+    pub fn line(self, pivot: &Set, inset: usize) -> usize {
+        match self {
+            Self::Top => inset,
+            Self::Bottom => bits::len(pivot.black | pivot.white) - 1 - inset,
+        }
+    }
+
+    /// The colour of the recorded row's queen.
+    pub fn colour(self, pivot: &Set, inset: usize) -> Colour {
+        let is_black = bits::contains(pivot.black, self.line(pivot, inset));
         if is_black { Colour::Black } else { Colour::White }
     }
 }
@@ -55,14 +63,14 @@ pub(crate) fn entry(column: usize, size: usize) -> (usize, u128) {
     (column.min(opposite), if column == opposite { 2 } else { 1 })
 }
 
-pub(crate) fn plan(size: usize) -> KeyPlan {
-    let mut classes: Vec<_> = (1..=size.div_ceil(2)).map(|ones| class(size, ones)).collect();
+pub(crate) fn plan(size: usize, inset: usize) -> KeyPlan {
+    let mut classes: Vec<_> = (1..=size.div_ceil(2)).map(|ones| class(size, ones, inset)).collect();
     classes.sort_by_key(|class| class.queens.black.abs_diff(class.queens.white));
     KeyPlan::of(classes, HALVES)
 }
 
 /// The keys with so many black queens on the pivot's lines.
-fn class(size: usize, ones: usize) -> Class {
+fn class(size: usize, ones: usize, inset: usize) -> Class {
     let (odds, on_evens) = (size.div_ceil(2), ones - size % 2);
     let sets = |width: usize, count: usize| {
         let blacks = (0..=bits::first(width)).filter(move |&black| bits::len(black) == count);
@@ -80,7 +88,7 @@ fn class(size: usize, ones: usize) -> Class {
     };
     let (pivots, odd_columns) = match size.is_multiple_of(2) {
         true => (
-            sets(odds, ones).filter(|set| Edge::Top.colour(set) == Colour::Black).collect(),
+            sets(odds, ones).filter(|set| Edge::Top.colour(set, inset) == Colour::Black).collect(),
             sets(odds, ones).map(|set| Set { copies: 2, ..set }).collect(),
         ),
         false => {

@@ -5,6 +5,7 @@ mod columns;
 mod crew;
 mod driver;
 mod in_order;
+mod lottery;
 mod progress;
 
 use std::ops::Range;
@@ -14,6 +15,7 @@ pub(crate) use clock::{CpuClock, timed};
 pub(crate) use columns::Columns;
 pub(crate) use crew::{Crew, PerWorker, Report, parts};
 pub(crate) use driver::{Driver, Method, Setup};
+pub(crate) use lottery::{Draw, Finder, Tickets};
 pub use progress::Progress;
 pub(crate) use progress::Relay;
 

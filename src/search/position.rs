@@ -30,6 +30,12 @@ impl Position {
         (0..size).map(in_row).collect()
     }
 
+    /// The queens that have been placed, row by row.
+    pub fn queens(&self) -> Vec<Square> {
+        let placed = bits::members(!self.rows).filter(|&row| self.open[row] != 0);
+        placed.map(|row| Square::new(row, self.open[row].trailing_zeros() as usize)).collect()
+    }
+
     /// The topmost row that still needs a queen.
     pub fn next_row(&self) -> Option<usize> {
         bits::members(self.rows).next()

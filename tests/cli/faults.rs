@@ -115,7 +115,8 @@ fn claim(size: usize, total: u128) -> Desk {
     let [units, each] = ["units", "units_per_piece"].map(|name| fields[name].as_u64().unwrap());
     let work = |piece: u64| {
         let (start, end) = (piece * each, units.min(piece * each + each));
-        let subtotal = if piece == 0 { total * if size % 2 == 0 { 4 } else { 1 } } else { 0 };
+        let subtotal =
+            if piece == 0 { total * if size.is_multiple_of(2) { 4 } else { 1 } } else { 0 };
         let record = format!(
             r#"{{"work":{{"run":1,"piece":{piece},"units":[[{start},{end}]],"subtotal":"{subtotal}"}}}}"#
         );

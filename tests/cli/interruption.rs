@@ -255,3 +255,14 @@ fn a_few_kills_end_in_the_published_total() {
 fn two_hundred_kills_end_in_the_published_total() {
     kill_and_resume(200, [("13 --split-depth 5", "73712"), ("18 --plan 2", "666090624")], 150);
 }
+
+#[test]
+fn ctrl_c_stops_counts_by_square_and_random_draws_and_leaves_no_file() {
+    for arguments in ["24 --by-square --plot out.svg", "list 24 --random 5 --seed 1 -o out.svg"] {
+        let desk = Desk::new();
+        let mut running = Running::start(&desk, &format!("{arguments} --progress json"), || true);
+        let progress = BufReader::new(running.0.as_mut().unwrap().stderr.as_mut().unwrap());
+        assert!(progress.lines().next().unwrap().unwrap().starts_with(r#"{"done":"#));
+        assert_eq!((running.signal("INT").code, desk.files()), (130, 0), "{arguments}");
+    }
+}

@@ -6,6 +6,7 @@ mod checkpoint;
 mod compare;
 mod count;
 mod evidence;
+mod exploring;
 mod faults;
 #[cfg(target_os = "linux")]
 mod histories;

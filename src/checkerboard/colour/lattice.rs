@@ -5,10 +5,10 @@
 
 use oorandom::Rand64;
 
-use crate::bits;
 use crate::board::Parity;
 use crate::checkerboard::kernel::Squares;
 use crate::search::{Position, Probe};
+use crate::{Square, bits};
 
 #[derive(Clone, Debug)]
 pub struct Lattice {
@@ -102,6 +102,14 @@ impl Cell<'_> {
         position.rows = self.rows;
         position.columns = self.columns;
         position
+    }
+
+    /// The squares of the board on which the queens of a filled position stand.
+    pub(super) fn queens(self, full: &Position) -> Vec<Square> {
+        let Lattice { row_parity, column_parity, .. } = self.lattice;
+        let own = full.queens().into_iter().filter(|queen| bits::contains(self.rows, queen.row));
+        own.map(|at| Square::new(row_parity.on_board(at.row), column_parity.on_board(at.column)))
+            .collect()
     }
 
     /// The ways to give each row one of its open squares, whether or not they attack each other.

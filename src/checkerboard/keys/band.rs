@@ -1,7 +1,5 @@
 //! Counting one unit against some of its pivots: list, slice, count each colour, multiply.
 
-use fearless_simd::dispatch;
-
 use super::join::{Keys, Part};
 use super::lattices::Lattices;
 use crate::board::{ByColour, Colour};
@@ -84,33 +82,56 @@ impl<'a> Band<'a> {
         even_rows: &Set,
         lists: &ByColour<List>,
     ) -> Stoppable<Subtotal> {
-        let Context { lattices, executor, matrices } = context;
         if even_rows.rank > self.highest().rank {
             return Ok(Subtotal::default());
         }
+        self.with_matrices(context, trees, lists, |matrices| {
+            if context.lattices.by_column {
+                return self.join_split(context, even_rows, matrices);
+            }
+            let keys = self.keys(context, even_rows, matrices);
+            let sums = keys.map(|(keys, parts)| keys.join(&context.executor, parts));
+            sums.sum::<Stoppable<u128>>().map(Subtotal::from)
+        })
+    }
+
+    /// Counts each colour's halves for every key of the band and one set of even rows, and lends
+    /// those counts to `work`.
+    pub fn with_matrices<R>(
+        &self,
+        context: &Context,
+        trees: &ByColour<Tree>,
+        lists: &ByColour<List>,
+        work: impl FnOnce(&ByColour<Matrix>) -> Stoppable<R>,
+    ) -> Stoppable<R> {
+        let Context { lattices, executor, matrices } = context;
         matrices.with(|matrices| {
             for colour in [Colour::Black, Colour::White] {
                 let (tree, list) = (&trees[colour], &lists[colour]);
                 let cells = self.streamed_cells(colour).len();
                 let matrix = &mut matrices[colour];
                 let rows = match lattices.by_column {
-                    true => self.split_rows(colour),
+                    true => self.split_rows(context, colour),
                     false => self.pivots.len() * self.sliced_cells(colour).len(),
                 };
                 matrix.reset(rows, cells);
                 executor.count(&Pass { tree, blocks: 0..tree.len, list, cells }, matrix)?;
             }
-            if lattices.by_column {
-                return self.join_split(context, even_rows, matrices);
-            }
-            let join = |(index, pivot): (usize, &Set)| {
-                let parts = ByColour::from_fn(|colour| {
-                    Part::new(&matrices[colour], index * self.sliced_cells(colour).len())
-                });
-                let keys = Keys::new(lattices, self.tile, pivot, even_rows);
-                dispatch!(executor.vectors.level, simd => keys.join(simd, parts, executor.crew.cancel))
-            };
-            self.pivots.iter().enumerate().map(join).sum::<Stoppable<u128>>().map(Subtotal::from)
+            work(matrices)
+        })
+    }
+
+    /// Each pivot's keys, with their part of the matrices.
+    pub fn keys<'k>(
+        &'k self,
+        context: &'k Context,
+        even_rows: &'k Set,
+        matrices: &'k ByColour<Matrix>,
+    ) -> impl Iterator<Item = (Keys<'k>, ByColour<Part<'k>>)> {
+        self.pivots.iter().enumerate().map(move |(index, pivot)| {
+            let part =
+                |colour| Part::new(&matrices[colour], index * self.sliced_cells(colour).len());
+            (Keys::new(&context.lattices, self.tile, pivot, even_rows), ByColour::from_fn(part))
         })
     }
 }

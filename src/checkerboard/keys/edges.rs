@@ -27,42 +27,54 @@ const SMALL: u16 = 1 << 14;
 struct Block<'a> {
     pivot: &'a Set,
     colour: Colour,
-    edge: Option<Edge>,
+    /// The place of the recorded row among the rows of the pivot's parity.
+    line: Option<usize>,
     first_row: usize,
     /// The rows for each sliced cell.
     split: usize,
 }
 
 impl<'a> Band<'a> {
-    fn blocks(&self, colour: Colour) -> impl Iterator<Item = Block<'a>> + use<'a> {
+    fn blocks(
+        &self,
+        context: &Context,
+        colour: Colour,
+    ) -> impl Iterator<Item = Block<'a>> + use<'a> {
+        let inset = context.lattices.inset;
         let (cells, mut end) = (self.sliced_cells(colour).len(), 0);
         let edges_of = move |pivot: &'a Set| {
-            let held = Edge::of(pivot).iter().filter(move |edge| edge.colour(pivot) == colour);
+            let held =
+                Edge::of(pivot).iter().filter(move |edge| edge.colour(pivot, inset) == colour);
             let unsplit = held.clone().next().is_none().then_some(None);
-            held.copied().map(Some).chain(unsplit).map(move |edge| (pivot, edge))
+            held.map(move |edge| Some(edge.line(pivot, inset)))
+                .chain(unsplit)
+                .map(move |line| (pivot, line))
         };
-        self.pivots.iter().flat_map(edges_of).map(move |(pivot, edge)| {
-            let split = edge.map_or(1, |_| bits::len(pivot.of(colour)));
+        self.pivots.iter().flat_map(edges_of).map(move |(pivot, line)| {
+            let split = line.map_or(1, |_| bits::len(pivot.of(colour)));
             end += split * cells;
-            Block { pivot, colour, edge, first_row: end - split * cells, split }
+            Block { pivot, colour, line, first_row: end - split * cells, split }
         })
     }
 
-    pub fn split_rows(&self, colour: Colour) -> usize {
-        self.blocks(colour).map(|block| block.split * self.sliced_cells(colour).len()).sum()
+    pub fn split_rows(&self, context: &Context, colour: Colour) -> usize {
+        self.blocks(context, colour)
+            .map(|block| block.split * self.sliced_cells(colour).len())
+            .sum()
     }
 
     pub fn slice_split(&self, context: &Context, colour: Colour) -> Stoppable<Tree> {
         let (executor, cells) = (&context.executor, self.sliced_cells(colour));
-        let lists = executor.crew.each(self.blocks(colour).collect(), |block| {
+        let lists = executor.crew.each(self.blocks(context, colour).collect(), |block| {
             let grid = context.lattices.sliced(colour, &[*block.pivot], cells);
             let whole = executor.list(&grid, &Chunk { row: 0, columns: 0..cells.len() })?;
             let columns = grid.columns.iter().copied();
-            let mut list = match block.edge {
-                Some(edge) if (edge == Edge::Top) == context.lattices.is_upside_down => {
-                    whole.split(0, columns)
-                }
-                Some(_) => whole.split(block.split - 1, columns),
+            let above =
+                block.line.map(|line| bits::len(block.pivot.of(colour) & bits::first(line)));
+            // A list numbers its queens from the last row up.
+            let mut list = match above {
+                Some(above) if context.lattices.is_upside_down => whole.split(above, columns),
+                Some(above) => whole.split(block.split - 1 - above, columns),
                 None => whole,
             };
             list.number_from(block.first_row);
@@ -81,9 +93,10 @@ impl<'a> Band<'a> {
         let (executor, size) = (&context.executor, self.size());
         let mut row = vec![0; size];
         for colour in [Colour::Black, Colour::White] {
-            for own in self.blocks(colour).filter(|block| block.edge.is_some()) {
+            for own in self.blocks(context, colour).filter(|block| block.line.is_some()) {
                 let is_beside = |other: &Block| std::ptr::eq(other.pivot, own.pivot);
-                let other = self.blocks(colour.other()).find(is_beside).expect("each has a block");
+                let other =
+                    self.blocks(context, colour.other()).find(is_beside).expect("each has a block");
                 let [own, other] = [own, other].map(|block| Side {
                     block,
                     cells: self.sliced_cells(block.colour),
@@ -214,11 +227,11 @@ impl Side<'_> {
         size: usize,
         cancel: &Cancel,
     ) -> Stoppable<u128> {
-        let Block { pivot, colour, edge, .. } = self.block;
+        let Block { pivot, colour, line, .. } = self.block;
         let own_columns = self.cells[cell].of(colour);
         let mut allowed = vec![bits::first(size); size];
-        if let Some((edge, column)) = edge.zip(bits::members(own_columns).nth(place)) {
-            allowed[if edge == Edge::Top { 0 } else { size - 1 }] = 1 << on_board(colour, column);
+        if let Some((line, column)) = line.zip(bits::members(own_columns).nth(place)) {
+            allowed[2 * line] = 1 << on_board(colour, column);
         }
         let Lattices { even_rows, odd_rows, .. } = Lattices::new(&allowed, true);
         let streamed = even_rows[colour].cell(rows.of(colour), columns.of(colour));

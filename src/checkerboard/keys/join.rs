@@ -1,14 +1,17 @@
 //! The last step: the sum of weight × black × white over the column sets of one set of rows.
 
+use std::iter::repeat;
+
 use fearless_simd::prelude::*;
-use fearless_simd::{u16x16, u32x8, u64x4};
+use fearless_simd::{dispatch, u16x16, u32x8, u64x4};
 use fearless_simd_macros::simd;
 
 use super::lattices::Lattices;
 use crate::board::{ByColour, Colour};
 use crate::cancel::{Cancel, Stoppable};
-use crate::checkerboard::colour::{Matrix, SATURATED, plain};
+use crate::checkerboard::colour::{Cell, Executor, Matrix, SATURATED, plain};
 use crate::plan::checkerboard_1::{Class, Set, Tile, admitted};
+use crate::run::Tickets;
 use crate::simd::{load, transposed_strips};
 
 /// Below this, 32 products of two counts and two copies add up to less than 2^32.
@@ -22,6 +25,20 @@ pub(super) struct Keys<'a> {
     even_rows: &'a Set,
     even_columns: &'a [Set],
     odd_columns: &'a [Set],
+}
+
+/// One key, and the ways to place each colour's half of the queens in it.
+struct Key<'a> {
+    even_columns: &'a Set,
+    odd_columns: &'a Set,
+    weight: u128,
+    halves: ByColour<u128>,
+}
+
+impl Key<'_> {
+    fn weighted(&self) -> u128 {
+        self.weight * self.halves.black * self.halves.white
+    }
 }
 
 /// One pivot's part of a matrix. Black has a row for each odd column set and a column for each
@@ -55,35 +72,74 @@ impl<'a> Keys<'a> {
         Self { lattices, class: tile.class, pivot, even_rows, even_columns, odd_columns }
     }
 
-    /// The sum over these keys. A count that saturated is counted again.
-    pub fn join<S: Simd>(
+    /// The sum over these keys.
+    pub fn join(&self, executor: &Executor, parts: ByColour<Part>) -> Stoppable<u128> {
+        let ByColour { black, white } = parts;
+        match dispatch!(executor.vectors.level, simd => self.join_small(simd, black, white)) {
+            Some(sum) => Ok(sum.into()),
+            None => self.each(parts, executor.crew.cancel).map(|key| Ok(key?.weighted())).sum(),
+        }
+    }
+
+    /// Hands the tickets of these keys on to their solutions.
+    pub fn find(
         &self,
-        simd: S,
+        parts: ByColour<Part>,
+        mut tickets: Tickets,
+        cancel: &Cancel,
+    ) -> Stoppable<()> {
+        let mut keys = self.each(parts, cancel);
+        while let Some(key) = keys.next().filter(|_| !tickets.is_empty()).transpose()? {
+            let Some(own) = tickets.take(key.weighted()) else { continue };
+            let half = |colour, index: u128| {
+                let [streamed, sliced] = self.cells(colour, key.even_columns, key.odd_columns);
+                plain::nth(streamed, sliced, index as usize, cancel)
+            };
+            own.award_each(key.weight, |index| {
+                let (black, white) = (index % key.halves.black, index / key.halves.black);
+                Ok([half(Colour::Black, black)?, half(Colour::White, white)?].concat())
+            })?;
+        }
+        Ok(())
+    }
+
+    /// The keys one by one. A count that saturated is counted again.
+    fn each(
+        &self,
         ByColour { black, white }: ByColour<Part>,
         cancel: &Cancel,
-    ) -> Stoppable<u128> {
-        if let Some(sum) = self.join_small(simd, black, white) {
-            return Ok(sum.into());
-        }
-        let mut sum = 0;
-        for (odd, odd_columns) in self.odd_columns.iter().enumerate() {
-            for (even, even_columns) in self.even_columns.iter().enumerate() {
-                let exact = |count, colour, streamed: &Set, sliced: &Set| {
-                    if count < SATURATED {
-                        return Ok(u128::from(count));
-                    }
-                    let Lattices { even_rows, odd_rows, .. } = self.lattices;
-                    let streamed =
-                        even_rows[colour].cell(self.even_rows.of(colour), streamed.of(colour));
-                    let sliced = odd_rows[colour].cell(self.pivot.of(colour), sliced.of(colour));
-                    plain::count(streamed, sliced, cancel).map(u128::from)
-                };
-                let black = exact(black.get(odd, even), Colour::Black, even_columns, odd_columns)?;
-                let white = exact(white.get(even, odd), Colour::White, odd_columns, even_columns)?;
-                sum += u128::from(self.weight(even_columns, odd_columns)) * black * white;
-            }
-        }
-        Ok(sum)
+    ) -> impl Iterator<Item = Stoppable<Key<'a>>> {
+        let evens = 0..self.even_columns.len();
+        let places =
+            (0..self.odd_columns.len()).flat_map(move |odd| evens.clone().zip(repeat(odd)));
+        places.map(move |(even, odd)| {
+            let (even_columns, odd_columns) = (&self.even_columns[even], &self.odd_columns[odd]);
+            let exact = |colour, count: u16| {
+                if count < SATURATED {
+                    return Ok(u128::from(count));
+                }
+                let [streamed, sliced] = self.cells(colour, even_columns, odd_columns);
+                plain::count(streamed, sliced, cancel).map(u128::from)
+            };
+            let halves = ByColour {
+                black: exact(Colour::Black, black.get(odd, even))?,
+                white: exact(Colour::White, white.get(even, odd))?,
+            };
+            let weight = self.weight(even_columns, odd_columns).into();
+            Ok(Key { even_columns, odd_columns, weight, halves })
+        })
+    }
+
+    /// Where one colour's queens stand in a key: those on the even rows, and those on the odd rows.
+    fn cells(&self, colour: Colour, even_columns: &Set, odd_columns: &Set) -> [Cell<'a>; 2] {
+        let (streamed, sliced) = match colour {
+            Colour::Black => (even_columns, odd_columns),
+            Colour::White => (odd_columns, even_columns),
+        };
+        [
+            self.lattices.even_rows[colour].cell(self.even_rows.of(colour), streamed.of(colour)),
+            self.lattices.odd_rows[colour].cell(self.pivot.of(colour), sliced.of(colour)),
+        ]
     }
 
     #[inline(always)]

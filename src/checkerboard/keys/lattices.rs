@@ -12,6 +12,8 @@ pub(super) struct Lattices {
     pub odd_rows: ByColour<Lattice>,
     /// Whether they are plan 4's, which swaps even and odd, and records the edges' columns.
     pub by_column: bool,
+    /// How far in from the edge the recorded rows lie, in pairs of rows.
+    pub inset: usize,
     pub is_upside_down: bool,
 }
 
@@ -22,7 +24,13 @@ impl Lattices {
             white: Lattice::new(allowed, rows, rows.other()),
         };
         let odd = if by_column { Parity::Even } else { Parity::Odd };
-        Self { even_rows: on(odd.other()), odd_rows: on(odd), by_column, is_upside_down: false }
+        Self {
+            even_rows: on(odd.other()),
+            odd_rows: on(odd),
+            by_column,
+            inset: 0,
+            is_upside_down: false,
+        }
     }
 
     /// The same lattices, whose grids are those of the board upside down. Every count stays the same,

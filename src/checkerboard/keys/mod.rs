@@ -14,6 +14,7 @@ mod edges;
 
 mod stage;
 
+mod find;
 mod sample;
 
 #[cfg(test)]
@@ -27,7 +28,6 @@ use tactics::Profile;
 
 use super::colour::Executor;
 use super::tuning::BASE_BYTES;
-use crate::board::Colour;
 use crate::cancel::Cancel;
 use crate::plan::checkerboard_1::KeyPlan;
 use crate::plan::{Numbering, UnitSet, checkerboard_4};
@@ -47,27 +47,23 @@ impl KeyDriver {
         Self::of(KeyPlan::new(board, symmetry), Lattices::new(&board.allowed(), false))
     }
 
-    /// For plan 4.
+    /// For plan 4, which counts by the column of the top row's queen.
     pub fn by_column(size: usize) -> Self {
-        Self::of(checkerboard_4::plan(size), Lattices::new(&vec![bits::first(size); size], true))
+        Self::by_column_of_row(size, 0)
+    }
+
+    /// The same for the queen of any even `row`.
+    pub fn by_column_of_row(size: usize, row: usize) -> Self {
+        let (inset, empty) = (row / 2, vec![bits::first(size); size]);
+        Self::of(
+            checkerboard_4::plan(size, inset),
+            Lattices { inset, ..Lattices::new(&empty, true) },
+        )
     }
 
     fn of(plan: KeyPlan, lattices: Lattices) -> Self {
         let profiles = plan.tilings.iter().map(|tiling| Profile::new(&lattices, &tiling.class));
         Self { profiles: profiles.collect(), plan, lattices }
-    }
-
-    /// For each row, the squares that a unit's solutions may use: it fixes each even row's colour.
-    pub fn squares_of(&self, unit: u64, size: usize) -> Vec<u32> {
-        let todo = UnitSet::from(unit..unit + 1);
-        let tile = self.assignments(&todo).next().expect("the unit exists").tile;
-        let black = tile.class.even_rows[(unit - tile.units.start) as usize].of(Colour::Black);
-        let in_row = |row: usize| match (row % 2, bits::contains(black, row / 2)) {
-            (0, true) => 0x5555_5555,
-            (0, false) => 0xaaaa_aaaa,
-            _ => u32::MAX,
-        };
-        (0..size).map(in_row).collect()
     }
 
     fn context<'a>(&self, executor: Executor<'a>, method: Method) -> Context<'a> {

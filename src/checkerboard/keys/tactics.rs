@@ -41,9 +41,10 @@ struct Split {
 impl Split {
     const NONE: Self = Self { copies: 1, parts: 1 };
 
-    fn new(class: &Class, colour: Colour) -> Self {
-        let edges =
-            |pivot| Edge::of(pivot).iter().filter(|edge| edge.colour(pivot) == colour).count();
+    fn new(class: &Class, colour: Colour, inset: usize) -> Self {
+        let edges = |pivot| {
+            Edge::of(pivot).iter().filter(|edge| edge.colour(pivot, inset) == colour).count()
+        };
         match class.pivots.iter().map(edges).max() {
             Some(copies @ 1..) => Self { copies, parts: bits::len(class.pivots[0].of(colour)) },
             _ => Self::NONE,
@@ -81,7 +82,7 @@ impl Profile {
             ]
         });
         let splits = ByColour::from_fn(|colour| {
-            if lattices.by_column { Split::new(class, colour) } else { Split::NONE }
+            if lattices.by_column { Split::new(class, colour, lattices.inset) } else { Split::NONE }
         });
         let pairings = ByColour::from_fn(|colour| {
             let [streamed, mut sliced] =

@@ -1,5 +1,4 @@
 use fastrand::Rng;
-use fearless_simd::dispatch;
 
 use super::band::Band;
 use super::join::{Keys, Part};
@@ -109,7 +108,7 @@ fn joined(driver: &KeyDriver, count: u16) -> u128 {
     let parts = ByColour::from_fn(|_| Part::new(&matrix, 0));
     let join = |(pivot, even_rows)| {
         let keys = Keys::new(&driver.lattices, tile, pivot, even_rows);
-        dispatch!(Vectors::widest().level, simd => keys.join(simd, parts, cancel)).unwrap()
+        keys.join(&Executor::new(Vectors::widest(), Crew::new(cancel)), parts).unwrap()
     };
     let with_rows = |pivot| tile.class.even_rows.iter().map(move |rows| (pivot, rows));
     tile.pivots.iter().flat_map(with_rows).map(join).sum()
@@ -167,7 +166,7 @@ fn large_split_counts_multiply_exactly_and_saturated_ones_are_counted_again() {
         let sum = |count: u16| {
             let matrices = ByColour::from_fn(|colour| {
                 let (mut matrix, cells) = (Matrix::default(), tile.streamed_cells(colour).len());
-                matrix.reset(band.split_rows(colour), cells);
+                matrix.reset(band.split_rows(&context, colour), cells);
                 let stride = matrix.stride;
                 matrix.counts_mut().chunks_mut(stride).for_each(|row| row[..cells].fill(count));
                 matrix

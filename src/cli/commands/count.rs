@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use queens::checkpoint::{LongCount, Notice, Shard};
-use queens::{Board, Count, Counter, Engine, Error, Job, Turn};
+use queens::notation::heat_map;
+use queens::{Board, BySquare, Count, Counter, Engine, Error, Job, Turn};
 use serde::Serialize;
 
 use crate::cli::failure::{Failure, Outcome, UNIQUE_NEEDS_EMPTY, refuse_any};
@@ -12,7 +13,7 @@ use crate::cli::givens::{Givens, GivensJson};
 use crate::cli::launcher;
 use crate::cli::meter::{Meter, units_noun};
 use crate::cli::options::{Resources, Strategy};
-use crate::cli::output::{decimals, print, print_by_column, print_json};
+use crate::cli::output::{Output, decimals, print, print_by_column, print_by_square, print_json};
 use crate::cli::standing::Standing;
 use crate::cli::stop::Stop;
 use crate::cli::values::{self, ShardChoice, Sizes, plural, show_time};
@@ -28,6 +29,7 @@ Examples:
   queens count 18                      666090624
   queens count 4..12 --unique          a line for each size, up to symmetry
   queens count 8 --place b4,d5         the completions of a partial board
+  queens count 12 --by-square --plot heat.svg
   queens count 24 --checkpoint q24/    save as it goes; run it again to resume
   queens count 26 --checkpoint q26/ --shard 3/100
   queens count 26 --checkpoint q26/ --shard 3/100 --second-opinion")]
@@ -45,6 +47,12 @@ pub struct Args {
     /// Print a count for each column of the first row's queen
     #[arg(long)]
     by_column: bool,
+    /// Print, for every square, how many solutions have a queen there
+    #[arg(long)]
+    by_square: bool,
+    /// Also draw the counts by square as a heat map
+    #[arg(long, value_name = "FILE.svg")]
+    plot: Option<PathBuf>,
     /// Count only the solutions that this turn of the board leaves unchanged
     #[arg(long, value_name = "TURN", ignore_case = true, value_parser = values::one_of::<Turn>())]
     symmetric: Option<Turn>,
@@ -80,6 +88,8 @@ struct Json {
     #[serde(skip_serializing_if = "Option::is_none")]
     by_column: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    by_square: Option<Vec<Vec<String>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     symmetric: Option<String>,
     engine: String,
     kernel: String,
@@ -96,6 +106,7 @@ struct Json {
 
 struct Answer {
     run: Count,
+    by_square: Option<BySquare>,
     counted_now: bool,
 }
 
@@ -121,6 +132,7 @@ pub fn run(args: &Args) -> Outcome {
     for board in &boards {
         let start = Instant::now();
         let answer = match &args.checkpoint {
+            None if args.by_square => Some(args.count_by_square(board, &counter, &stop)?),
             None => Some(args.count_in_memory(board, &counter, &stop)?),
             Some(path) => args.count_durably(board, path, shard, &counter, &stop)?,
         };
@@ -157,6 +169,28 @@ impl Args {
                 "--unique does not apply to a shard; use `queens merge --unique`",
             ),
             (is_range && self.by_column, "--by-column takes one size, not a range"),
+            (is_range && self.by_square, "--by-square takes one size, not a range"),
+            (
+                self.by_square && self.unique,
+                "--unique and --by-square do not combine, since a class spans several squares",
+            ),
+            (
+                self.by_square && self.by_column,
+                "--by-square includes --by-column, as its first line; leave one of them out",
+            ),
+            (
+                self.by_square && self.symmetric.is_some(),
+                "--symmetric has a search of its own, which does not count by square",
+            ),
+            (
+                self.by_square && (saves || is_shard),
+                "--by-square is made of many counts, so it cannot be checkpointed or sharded; \
+                 for a long count of one square, use --place",
+            ),
+            (
+                self.plot.is_some() && !self.by_square,
+                "--plot needs --by-square, since it draws the counts by square",
+            ),
             (is_range && is_partial, "a partial board takes one size, not a range"),
             (
                 is_range && (saves || is_shard),
@@ -203,7 +237,21 @@ impl Args {
             Some(_) => "nothing was saved (--checkpoint FILE would keep the work)",
             None => "nothing was saved",
         };
-        Ok(Answer { run: stop.explain(counted, loss)?, counted_now: true })
+        Ok(Answer { run: stop.explain(counted, loss)?, by_square: None, counted_now: true })
+    }
+
+    fn count_by_square(&self, board: &Board, counter: &Counter, stop: &Stop) -> Outcome<Answer> {
+        let open = |plot| Output::plot(plot, self.givens.files());
+        let plot = self.plot.as_deref().map(open).transpose()?;
+        let meter = Meter::start(self.voice, "counts");
+        let counted = counter.clone().on_progress(meter.observer()).count_by_square(board);
+        let counted = stop.explain(counted, "nothing was saved")?;
+        if let Some(mut plot) = plot {
+            plot.put(heat_map(&counted.solutions, 1).as_bytes())?;
+            plot.finish()?;
+        }
+        let run = counted.with(counted.solutions.total);
+        Ok(Answer { run, by_square: Some(counted.solutions), counted_now: true })
     }
 
     /// A shard has no answer of its own.
@@ -254,14 +302,15 @@ impl Args {
                 .note(format_args!("{shard} {state} {file}; `queens merge` adds the shards up"));
             return Ok(None);
         }
-        Ok(saved.count.map(|run| Answer { run, counted_now }))
+        Ok(saved.count.map(|run| Answer { run, by_square: None, counted_now }))
     }
 
     fn report(&self, board: &Board, solutions: u128, answer: &Answer, time: Duration) -> Outcome {
-        let Answer { run, counted_now } = answer;
+        let Answer { run, by_square, counted_now } = answer;
+        let rows = by_square.as_ref().map(|by_square| &by_square.rows);
         let size = board.size();
         let standing = self.symmetric.map_or_else(
-            || Standing::new(board, run.solutions, self.by_column),
+            || Standing::new(board, run.solutions, self.by_column || self.by_square),
             |_| Standing::UNCOMPARED,
         );
         if self.json {
@@ -270,6 +319,7 @@ impl Args {
                 solutions: solutions.to_string(),
                 unique: self.unique,
                 by_column: run.by_column.as_deref().map(decimals),
+                by_square: rows.map(|rows| rows.iter().map(|row| decimals(row)).collect()),
                 symmetric: self.symmetric.map(|turn| turn.to_string()),
                 engine: run.engine.to_string(),
                 kernel: run.kernel.to_string(),
@@ -281,6 +331,8 @@ impl Args {
                 matches_published: standing.matches,
                 counted_now: *counted_now,
             })?;
+        } else if let Some(rows) = rows {
+            print_by_square(rows)?;
         } else if let Some(counts) = &run.by_column {
             print_by_column(counts)?;
         } else if self.is_range() {

@@ -4,17 +4,17 @@ use std::io::{BufRead, Write};
 use std::ops::ControlFlow;
 
 use queens::notation::{Format, Writer};
-use queens::{Error, Listed, Listing, SolutionBatch, Turn};
+use queens::{Board, Counter, Error, Listed, Listing, Solution, SolutionBatch, Turn};
 
-use crate::cli::failure::{Outcome, UNIQUE_NEEDS_EMPTY, refuse_any};
+use crate::cli::failure::{Failure, Outcome, UNIQUE_NEEDS_EMPTY, refuse_any};
 use crate::cli::givens::Givens;
 use crate::cli::meter::Meter;
-use crate::cli::options::{KernelChoice, Threads};
+use crate::cli::options::Resources;
 use crate::cli::output::Output;
 use crate::cli::presentation::Presentation;
 use crate::cli::stop::Stop;
 use crate::cli::values::{self, plural};
-use crate::cli::voice::{ProgressMode, Voice};
+use crate::cli::voice::{ProgressMode, Voice, say};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -23,6 +23,7 @@ Examples:
   queens list 8 --format board --limit 1  the first one, drawn
   queens list 8 --step                    one at a time
   queens list 8 --unique -o twelve.svg
+  queens list 20 --random 5 --seed 7      five, each as likely as any other
   queens list 8 --place b4,d5             the completions of a partial board")]
 pub struct Args {
     /// The size of the board, 0 to 32
@@ -32,8 +33,14 @@ pub struct Args {
     presentation: Presentation,
     /// Stop after K solutions
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
-    #[arg(value_parser = |text: &str| text.parse::<u64>().map_err(|_| "it must be a whole number, 0 or more"))]
+    #[arg(value_parser = values::any_whole_number)]
     limit: Option<u64>,
+    /// Draw K solutions independently and uniformly at random. It takes a few times as long as a count
+    #[arg(long, value_name = "K", value_parser = values::any_whole_number, allow_negative_numbers = true)]
+    random: Option<u64>,
+    /// The same seed draws the same solutions on any machine [default: a new one, which is shown]
+    #[arg(long, value_name = "S", value_parser = values::any_whole_number, allow_negative_numbers = true)]
+    seed: Option<u64>,
     /// Only the least of each class of rotations and reflections
     #[arg(long)]
     unique: bool,
@@ -44,9 +51,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "output")]
     step: bool,
     #[command(flatten)]
-    threads: Threads,
-    #[command(flatten)]
-    kernel: KernelChoice,
+    resources: Resources,
     #[command(flatten)]
     voice: Voice,
     #[command(flatten)]
@@ -54,15 +59,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let is_one_document = matches!(args.presentation.format(), Some(Format::Json | Format::Svg));
-    refuse_any(&[
-        (args.unique && args.givens.is_any(), UNIQUE_NEEDS_EMPTY),
-        (
-            args.step && is_one_document,
-            "--step cannot show a json or svg document a board at a time",
-        ),
-    ])?;
-    let counter = args.threads.counter()?.kernel(args.kernel.resolve()?);
+    args.refuse_contradictions()?;
+    let counter = args.resources.counter()?;
     let board = args.givens.board(args.size, args.voice)?;
     let writer = args
         .presentation
@@ -74,56 +72,148 @@ pub fn run(args: &Args) -> Outcome {
         stop.also_on_signals()?;
     }
 
-    let is_shown = output.is_terminal() || args.step;
-    let voice = Voice {
-        progress: if is_shown { ProgressMode::None } else { args.voice.progress },
-        ..args.voice
+    let counter = counter.cancel_with(stop.cancel.clone());
+    let summary = match args.random {
+        Some(count) => args.draw(count, counter, &board, writer, &mut output),
+        None => args.list(counter, &board, writer, &mut output).map(Some),
     };
-    let meter = Meter::start(voice, "subtrees");
-    let listing =
-        counter.cancel_with(stop.cancel.clone()).on_progress(meter.observer()).list(&board);
-    let listing = args.limit.into_iter().fold(listing, Listing::limit);
-    let listing = if args.unique { listing.unique() } else { listing };
-    let listing = args.symmetric.into_iter().fold(listing, Listing::symmetric);
-    let listed = if args.step {
-        step(&listing, writer, &mut output)
-    } else {
-        listing.write(writer, &mut output)
-    };
-    drop(meter);
-    let listed = match listed {
+    let summary = match summary {
         Err(Error::Write { kind, message, .. }) => {
             Err(output.failure(&std::io::Error::new(kind, message)))
         }
-        listed => stop.explain(listed, "the output file is as it was"),
+        Err(Error::SheetFull(most)) if args.random.is_some() => Err(Failure::usage(format!(
+            "an svg sheet holds at most {most} boards; ask --random for fewer"
+        ))),
+        summary => stop.explain(summary, "the output file is as it was"),
     }?;
+    let size = board.size();
+    let none = || format!("no solution exists for this {size}×{size} board");
+    let summary = summary.ok_or_else(|| Failure::No((!args.voice.quiet).then(none)))?;
     output.finish()?;
 
     let given = if args.givens.is_any() { board.summary() + ": " } else { String::new() };
-    let unique = if args.unique { "unique " } else { "" };
-    let noun =
-        &format!("{unique}{}solution", if args.symmetric.is_some() { "symmetric " } else { "" });
-    let ending = if listed.is_all { "" } else { " listed; there may be more" };
-    args.voice.note(format_args!("{given}{}{ending}", plural(listed.solutions, noun)));
+    args.voice.note(format_args!("{given}{summary}"));
     Ok(())
 }
 
-fn step(listing: &Listing, writer: Writer, output: &mut Output) -> Result<Listed, Error> {
-    let mut shown = 0;
-    let mut listed = listing.in_order(SolutionBatch::solutions, |solutions| {
+impl Args {
+    fn refuse_contradictions(&self) -> Outcome {
+        let is_one_document =
+            matches!(self.presentation.format(), Some(Format::Json | Format::Svg));
+        let is_random = self.random.is_some();
+        refuse_any(&[
+            (self.unique && self.givens.is_any(), UNIQUE_NEEDS_EMPTY),
+            (
+                self.step && is_one_document,
+                "--step cannot show a json or svg document a board at a time",
+            ),
+            (
+                is_random && self.limit.is_some(),
+                "--random already says how many solutions to list; leave --limit out",
+            ),
+            (
+                is_random && (self.unique || self.symmetric.is_some()),
+                "--random draws from all of a board's solutions, so it takes no --unique or --symmetric",
+            ),
+            (
+                self.seed.is_some() && !is_random,
+                "--seed needs --random, since a plain list is always in the same order",
+            ),
+            (
+                self.resources.memory.is_some() && !is_random,
+                "--memory needs --random, since a plain list keeps only a few solutions at a time",
+            ),
+        ])
+    }
+
+    /// Writes the solutions in order, and returns a few words about them.
+    fn list(
+        &self,
+        counter: Counter,
+        board: &Board,
+        writer: Writer,
+        output: &mut Output,
+    ) -> Result<String, Error> {
+        let is_shown = output.is_terminal() || self.step;
+        let progress = if is_shown { ProgressMode::None } else { self.voice.progress };
+        let meter = Meter::start(Voice { progress, ..self.voice }, "subtrees");
+        let listing = counter.on_progress(meter.observer()).list(board);
+        let listing = self.limit.into_iter().fold(listing, Listing::limit);
+        let listing = if self.unique { listing.unique() } else { listing };
+        let listing = self.symmetric.into_iter().fold(listing, Listing::symmetric);
+        let listed = if self.step {
+            let mut steps = Steps { writer, output, shown: 0 };
+            let mut listed: Listed =
+                listing.in_order(SolutionBatch::solutions, |some| steps.show(&some))?;
+            listed.solutions = steps.shown;
+            listed
+        } else {
+            listing.write(writer, output)?
+        };
+
+        let unique = if self.unique { "unique " } else { "" };
+        let symmetric = if self.symmetric.is_some() { "symmetric " } else { "" };
+        let ending = if listed.is_all { "" } else { " listed; there may be more" };
+        Ok(plural(listed.solutions, &format!("{unique}{symmetric}solution")) + ending)
+    }
+
+    /// Writes random solutions, and returns a few words about them, unless the board has none.
+    fn draw(
+        &self,
+        count: u64,
+        counter: Counter,
+        board: &Board,
+        writer: Writer,
+        output: &mut Output,
+    ) -> Result<Option<String>, Error> {
+        writer.check_room(count)?;
+        let seed = self.seed.unwrap_or_else(values::new_seed);
+        if self.seed.is_none() {
+            // Even -q shows it, since the same solutions could not be had again without it.
+            say(match self.voice.progress {
+                ProgressMode::Json => format!(r#"{{"seed":"{seed}"}}"#),
+                _ => format!("drawing with --seed {seed}"),
+            });
+        }
+        let meter = Meter::start(self.voice, "units");
+        let solutions = counter.on_progress(meter.observer()).sample(board, count, seed)?;
+        drop(meter);
+        if solutions.is_empty() && count > 0 {
+            return Ok(None);
+        }
+        let mut shown = count;
+        if self.step {
+            let mut steps = Steps { writer, output, shown: 0 };
+            let _ = steps.show(&solutions)?;
+            shown = steps.shown;
+        } else {
+            writer.write_sample(&solutions, board, seed, output)?;
+        }
+        Ok(Some(plural(shown, "random solution")))
+    }
+}
+
+/// Shows one board at a time, and asks before each further one.
+struct Steps<'a> {
+    writer: Writer,
+    output: &'a mut Output,
+    shown: u64,
+}
+
+impl Steps<'_> {
+    fn show(&mut self, solutions: &[Solution]) -> Result<ControlFlow<()>, Error> {
+        let Self { writer, output, shown } = self;
         for solution in solutions {
-            if shown > 0 && !wants_more(shown) {
+            if *shown > 0 && !wants_more(*shown) {
                 return Ok(ControlFlow::Break(()));
             }
-            let mut text = if shown == 0 { writer.header() } else { writer.separator().into() };
-            text.extend(writer.entry(&solution));
+            let mut text = if *shown == 0 { writer.header() } else { writer.separator().into() };
+            text.extend(writer.entry(solution));
             output.write_all(&text)?;
-            shown += 1;
+            *shown += 1;
         }
         Ok(ControlFlow::Continue(()))
-    })?;
-    listed.solutions = shown;
-    Ok(listed)
+    }
 }
 
 fn wants_more(shown: u64) -> bool {
@@ -132,7 +222,7 @@ fn wants_more(shown: u64) -> bool {
     let is_ended =
         std::io::stdin().lock().read_until(b'\n', &mut answer).is_err() || answer.is_empty();
     if is_ended {
-        crate::cli::voice::say("");
+        say("");
     }
     !is_ended && !matches!(answer.trim_ascii().first(), Some(b'n' | b'N' | b'q' | b'Q'))
 }

@@ -31,7 +31,8 @@ use error::{Parsed, Place};
 pub use parse::{read_board, read_placements};
 pub use reader::Placements;
 
-use crate::{Fault, Square};
+use super::{Format, Writer};
+use crate::{Fault, Solution, Square};
 
 /// The smallest board, after 1×1, that has a solution. Fewer numbers than this are seldom columns.
 const LEAST: usize = 4;
@@ -99,6 +100,20 @@ impl Placement {
     /// Why it is no solution, if it is none.
     pub fn fault(&self) -> Option<Fault> {
         Fault::find(self.size, self.queens.iter().copied())
+    }
+
+    /// The solution that it is, or why it is none.
+    pub fn solution(&self) -> Result<Solution, Fault> {
+        Solution::of_queens(self.size, &self.queens)
+    }
+
+    /// Another solution of this size on one line, with its squares named as this text names them.
+    pub fn in_same_words(&self, solution: &Solution) -> String {
+        let format =
+            if self.naming == Naming::Algebraic { Format::Algebraic } else { Format::Columns };
+        let Ok(writer) = Writer::new(format, self.size) else { return solution.to_string() };
+        let writer = if self.naming == Naming::FromZero { writer.zero_based() } else { writer };
+        String::from_utf8_lossy(&writer.entry(solution)).trim_end().into()
     }
 
     /// The [`fault`](Self::fault) as a sentence that names the squares as the text did.

@@ -53,8 +53,7 @@ impl FromStr for Solution {
             return Ok(Self::found(&[]));
         }
         let one = only(&mut read_placements(text.as_bytes(), None))?;
-        let columns = Vec::from_iter(one.queens.iter().map(|queen| queen.column as u32));
-        one.fault_in_words().map_or(Ok(Self::found(&columns)), |fault| one.place.malformed(fault))
+        one.solution().or_else(|_| one.place.malformed(one.fault_in_words().unwrap_or_default()))
     }
 }
 

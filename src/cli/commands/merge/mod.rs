@@ -3,7 +3,6 @@
 mod export;
 
 use std::path::PathBuf;
-use std::time::SystemTime;
 
 use queens::Counter;
 use queens::checkpoint::{Hosts, Notice, Rechecked, Status, Survey, Verdict};
@@ -17,7 +16,7 @@ use crate::cli::options::Resources;
 use crate::cli::output::{decimals, print, print_by_column, print_json};
 use crate::cli::standing::Standing;
 use crate::cli::stop::Stop;
-use crate::cli::values::{plural, printable, show_time};
+use crate::cli::values::{new_seed, plural, printable, show_time};
 use crate::cli::voice::Voice;
 
 #[derive(clap::Args)]
@@ -97,8 +96,7 @@ pub fn run(args: &Args) -> Outcome {
     args.export.as_deref().map(export::open).transpose()?;
 
     let mut status = survey.status();
-    let clock = || SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_micros() as u64);
-    let seed = args.seed.unwrap_or_else(|| clock() % 1_000_000_000);
+    let seed = args.seed.unwrap_or_else(new_seed);
     // A recheck is as useful halfway through a count as at its end.
     let mut recheck = None;
     if args.recheck > 0 && status.pieces_missing < status.pieces {
