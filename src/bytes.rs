@@ -2,12 +2,14 @@
 
 use crate::Error;
 
-/// An amount of memory. It shows as one would type it, like `63M`, rounded up so that typing it is enough.
+/// An amount of memory. It shows as one would type it, like `63M`, rounded up so that typing it is
+/// enough.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bytes(pub u64);
 
 impl Bytes {
-    /// Rounded down instead, so that a budget never looks as large as a need that it falls short of.
+    /// Rounded down instead, so that a budget never looks as large as a need that it falls short
+    /// of.
     pub(crate) fn at_most(bytes: u64) -> Self {
         Self(bytes - bytes % Self(bytes).unit().0)
     }

@@ -79,8 +79,8 @@ pub use run::Progress;
 pub use simd::Kernel;
 pub use stopwatch::Stopwatch;
 
-/// This build, like `0.2.0 (384d0d8)`: the version, and the commit if it was built from a git checkout.
-/// The commit ends in `-changed` if the source differed from it.
+/// This build, like `0.2.0 (384d0d8)`: the version, and the commit if it was built from a git
+/// checkout. The commit ends in `-changed` if the source differed from it.
 pub const VERSION: &str = env!("QUEENS_VERSION");
 /// The compiler that built it.
 pub const COMPILER: &str = env!("QUEENS_COMPILER");

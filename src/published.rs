@@ -131,7 +131,8 @@ pub(crate) fn check_total(size: usize, found: u128) -> Result<bool, Error> {
     }
 }
 
-/// What to tell a user whose `total` differs from an [`announced`] one. Either may be the wrong one.
+/// What to tell a user whose `total` differs from an [`announced`] one. Either may be the wrong
+/// one.
 pub fn dissent(board: &Board, total: u128) -> Option<String> {
     let size = board.size();
     let other = announced(size).filter(|&other| board.is_empty() && other != total)?;

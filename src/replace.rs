@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-/// A file's next contents. They go to a hidden draft beside it, which vanishes unless committed, so a
-/// crash leaves the old file or the new one.
+/// A file's next contents. They go to a hidden draft beside it, which vanishes unless committed, so
+/// a crash leaves the old file or the new one.
 #[derive(Debug)]
 pub struct Replacement {
     draft: NamedTempFile,

@@ -10,7 +10,8 @@ const LONGEST_GAP: Duration = Duration::from_millis(500);
 /// A clock for rates and estimates. It stands still while the process is stopped, its job is
 /// suspended or its machine sleeps.
 ///
-/// No system clock leaves all of those out, so a thread looks at the time often, and skips the gaps.
+/// No system clock leaves all of those out, so a thread looks at the time often, and skips the
+/// gaps.
 ///
 /// ```
 /// let stopwatch = queens::Stopwatch::start();

@@ -22,7 +22,7 @@ use crate::plan::backtrack_1::{Branch, Subtree, SubtreePlan};
 use crate::plan::partial_3::Effort;
 use crate::plan::{Numbering, UnitSet};
 use crate::run::{Crew, Driver, Method, PerWorker, Setup, timed};
-use crate::search::{Counting, Opening, Openings, Order, Position, Probe, pick};
+use crate::search::{Counting, Opening, Openings, Order, Position, RandomPath, pick};
 use crate::{Board, Cancel, Error, Symmetry, bits};
 
 /// Vectors stay full on a search of this many rows, which still takes under a millisecond.
@@ -51,8 +51,8 @@ impl Backtracker {
             Symmetry::Mirror => 2.0,
             Symmetry::None => 1.0,
         };
-        let probes = if board.size() < 17 { 1 } else { 256 };
-        let nodes = Probe::mean_nodes(Position::new(&board.allowed()).settled(), probes);
+        let paths = if board.size() < 17 { 1 } else { 256 };
+        let nodes = RandomPath::mean_nodes(Position::new(&board.allowed()).settled(), paths);
         let plan = SubtreePlan::new(board, symmetry, depth, Order::TopDown);
         Self { plan, seconds: SECONDS_PER_NODE * nodes / saving, handover: board.size() }
     }
@@ -80,8 +80,8 @@ impl Backtracker {
         position.children(line).map(|child| self.descend(child, cancel, search)).sum()
     }
 
-    /// The plan's branches. One that is alone, or has more rows than the others, is split further so
-    /// that workers can share it.
+    /// The plan's branches. One that is alone, or has more rows than the others, is split further
+    /// so that workers can share it.
     fn branches(&self, root: &Opening, cancel: &Cancel) -> Vec<Branch> {
         let mut branches = self.plan.branches(root);
         let rows = |branch: &Branch| bits::len(branch.position.rows);
@@ -165,17 +165,21 @@ impl Driver for Backtracker {
         let mut seconds = 0.0;
         for _ in 0..paths {
             let top = pick(&branches, random).position;
-            let tight =
-                Probe::in_order(top, Order::Tightest, self.handover.max(BRANCH_ROWS + 2), random);
-            let mut probe = Probe::new(tight.end, BRANCH_ROWS + 2, random);
-            probe.breadth *= tight.breadth;
+            let tight = RandomPath::in_order(
+                top,
+                Order::Tightest,
+                self.handover.max(BRANCH_ROWS + 2),
+                random,
+            );
+            let mut path = RandomPath::new(tight.end, BRANCH_ROWS + 2, random);
+            path.stands_for *= tight.stands_for;
             seconds += SECONDS_PER_TIGHT_NODE * (tight.nodes - 1.0);
-            if probe.breadth > 0.0 {
+            if path.stands_for > 0.0 {
                 let search = |position: &Position| {
                     search.borrow_mut().count(setup.vectors, position, cancel)
                 };
-                let (_, time) = timed(|| self.descend(probe.end, cancel, &search))?;
-                seconds += probe.breadth * time.as_secs_f64();
+                let (_, time) = timed(|| self.descend(path.end, cancel, &search))?;
+                seconds += path.stands_for * time.as_secs_f64();
             }
         }
         Ok(seconds / f64::from(paths) * branches.len() as f64 / self.cost(units))

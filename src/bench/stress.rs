@@ -6,8 +6,8 @@ use std::time::Duration;
 use queens::{Cancel, Error};
 use serde::Serialize;
 
-use super::rig::{Pace, Run};
-use super::{Cores, Rig, Workload};
+use super::thread_teams::{Pace, TimedRun};
+use super::{Cores, ThreadTeams, Workload};
 
 /// Those whose passes are short, and take one thread.
 const WORKLOADS: [Workload; 3] = [Workload::Scalar, Workload::Vector, Workload::Checkerboard];
@@ -61,14 +61,14 @@ pub(crate) struct Window {
 /// Each thread takes the workloads in turn, until the time is up or an answer is wrong.
 /// `tell` is shown the timeline whenever it grows.
 pub(crate) fn stress(
-    rig: &Rig,
+    thread_teams: &ThreadTeams,
     time: Duration,
     cancel: &Cancel,
     mut tell: impl FnMut(&[Window]),
 ) -> Stress {
     let interval = (time / 10).clamp(Duration::from_secs(1), Duration::from_secs(10)).as_secs_f64();
     let (mut timeline, mut passes_in_window) = (Vec::<Window>::new(), 0.0);
-    let Run { paces, end } = rig.run(&WORKLOADS, time, cancel, |elapsed| {
+    let TimedRun { paces, end } = thread_teams.run(&WORKLOADS, time, cancel, |elapsed| {
         passes_in_window += 1.0;
         let seconds = elapsed.as_secs_f64();
         let opened = timeline.last().map_or(0.0, |window| window.seconds);
@@ -84,11 +84,11 @@ pub(crate) fn stress(
         host: None,
         passed: !paces.iter().any(|pace| pace.was_wrong),
         complete: end.is_ok(),
-        pinned: rig.cores.is_some(),
+        pinned: thread_teams.cores.is_some(),
         threads: paces.len(),
         seconds: paces.iter().map(|pace| pace.elapsed).max().unwrap_or_default().as_secs_f64(),
         passes: paces.iter().map(|pace| pace.passes).sum(),
-        cores: by_core(&paces, rig.cores.as_deref()),
+        cores: by_core(&paces, thread_teams.cores.as_deref()),
         fall: fall(&timeline),
         timeline,
         end,
@@ -155,16 +155,16 @@ mod tests {
     #[test]
     #[cfg_attr(not(target_os = "linux"), ignore = "it needs to pin threads")]
     fn a_wrong_answer_names_its_core() {
-        let allowed = Rig::allowed_cores();
+        let allowed = ThreadTeams::allowed_cores();
         let (faulty, passes) = (allowed[allowed.len() - 1], AtomicU64::new(0));
-        let mut rig = Rig::new(allowed.len(), 1, Kernel::Auto).unwrap();
-        rig.pin(&allowed);
-        rig.pass = Box::new(move |workload, _| {
-            let is_here = Rig::allowed_cores() == [faulty];
+        let mut thread_teams = ThreadTeams::new(allowed.len(), 1, Kernel::Auto).unwrap();
+        thread_teams.pin(&allowed);
+        thread_teams.pass = Box::new(move |workload, _| {
+            let is_here = ThreadTeams::allowed_cores() == [faulty];
             let flips = is_here && passes.fetch_add(1, Ordering::Relaxed) == 4;
             Ok(workload.answer() ^ u128::from(flips))
         });
-        let stress = stress(&rig, Duration::from_secs(600), &Cancel::new(), |_| {});
+        let stress = stress(&thread_teams, Duration::from_secs(600), &Cancel::new(), |_| {});
         let wrong = stress.cores.iter().filter(|core| core.errors > 0).map(|core| core.core);
         assert_eq!((stress.passed, Vec::from_iter(wrong)), (false, vec![faulty]));
         let text = format!(
@@ -176,9 +176,9 @@ mod tests {
 
     #[test]
     fn goes_on_where_it_cannot_pin() {
-        let mut rig = Rig::new(2, 1, Kernel::Auto).unwrap();
-        rig.pin(&[]);
-        let stress = stress(&rig, Duration::ZERO, &Cancel::new(), |_| {});
+        let mut thread_teams = ThreadTeams::new(2, 1, Kernel::Auto).unwrap();
+        thread_teams.pin(&[]);
+        let stress = stress(&thread_teams, Duration::ZERO, &Cancel::new(), |_| {});
         assert_eq!((stress.passed, stress.pinned, stress.passes), (true, false, 2));
     }
 

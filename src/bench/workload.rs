@@ -21,7 +21,8 @@ pub(crate) enum Workload {
 
 impl Workload {
     pub const ALL: [Self; 4] = [Self::Scalar, Self::Vector, Self::Checkerboard, Self::Shared];
-    /// The sizes that `Count` takes. A smaller count is over in a moment, and no larger total is published.
+    /// The sizes that `Count` takes. A smaller count is over in a moment, and no larger total is
+    /// published.
     pub const SIZES: RangeInclusive<usize> = 12..=27;
 
     pub fn name(self) -> String {
@@ -55,7 +56,8 @@ impl Workload {
         }
     }
 
-    /// The most threads that work on one pass together. Only a whole count is long enough to keep hundreds busy.
+    /// The most threads that work on one pass together. Only a whole count is long enough to keep
+    /// hundreds busy.
     pub fn largest_team(self) -> usize {
         match self {
             Self::Count(_) => usize::MAX,

@@ -70,7 +70,8 @@ impl fmt::Display for Solution {
 /// One solution of an empty board of up to 10,000,000 rows, in linear time.
 ///
 /// There is none for sizes 2 and 3. For a partly filled board, use
-/// [`Counter::complete`](crate::Counter::complete); for the first solution in order, [`solutions`](crate::solutions).
+/// [`Counter::complete`](crate::Counter::complete); for the first solution in order,
+/// [`solutions`](crate::solutions).
 ///
 /// ```
 /// assert_eq!(queens::solve(1000)?.unwrap().columns().len(), 1000);

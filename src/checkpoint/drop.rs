@@ -1,7 +1,8 @@
 //! Removing work from checkpoints, so that it is counted again; and putting it back.
 //!
-//! Before a file is changed it is copied to a hidden folder beside it, which no search enters. The
-//! copies of one drop share a number, and a later drop has a greater one.
+//! A mistyped host name could throw away weeks of work. So before a file is changed, it is copied
+//! to a hidden folder beside it, where no command looks for checkpoints. All the copies of one drop
+//! have the same number, and a later drop has a greater one, so drops can be undone in order.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -9,16 +10,17 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::account::Account;
 use super::files::{File, Files};
 use super::find::{Found, Reach};
-use super::held::{Held, join_into};
+use super::job_summary::JobSummary;
 use super::ledger::Loaded;
+use super::locked_file::{LockedFile, join_into};
 use super::{CheckpointError, Header, Ledger, OnDamage, Problem, Run};
 use crate::Error;
 use crate::replace::{Replacement, folder_of};
 
-const KEPT_IN: &str = ".dropped";
+/// The hidden folder for the copies.
+const BACKUP_FOLDER: &str = ".dropped";
 
 /// What [`drop_work`] removes: the runs that match all of the names given, if any is.
 #[derive(Clone, Debug, Default)]
@@ -48,7 +50,8 @@ pub struct Dropped {
     pub units: u64,
     /// The lines that were damaged or missing.
     pub damaged_lines: usize,
-    /// The seed, if it is a recheck. One that lost lines may have lost a refutation, so run it again.
+    /// The seed, if it is a recheck. One that lost lines may have lost a refutation, so run it
+    /// again.
     pub seed: Option<u64>,
     /// The pieces on which this file took part in a dispute that the drop has ended.
     pub ended_disputes: Vec<u64>,
@@ -105,18 +108,18 @@ impl Suspects {
         let mut files = Files::read(Found::under(paths)?, None, self.on_damage())?;
         files.all.first().ok_or_else(|| Problem::NoFiles.at_first(paths))?;
         files.add_counts_beside_rechecks();
-        let before = Account::all(&files, None)?;
+        let before = JobSummary::all(&files, None)?;
         let mut previews = Vec::new();
         // A recheck that the user did not name may be all that refutes some other file.
         for File { path, loaded, .. } in
             files.all.iter_mut().filter(|one| one.reach != Reach::Beside)
         {
             if !self.dry_run {
-                Held::open(path).map_err(|problem| problem.at(path))?;
+                LockedFile::open(path).map_err(|problem| problem.at(path))?;
             }
             previews.extend(self.sift(path, loaded));
         }
-        for (before, after) in before.iter().zip(Account::all(&files, None)?) {
+        for (before, after) in before.iter().zip(JobSummary::all(&files, None)?) {
             let still_disputed = BTreeSet::from_iter(after.disputes().map(|dispute| dispute.piece));
             for ended in before.disputes().filter(|one| !still_disputed.contains(&one.piece)) {
                 let took_part =
@@ -132,23 +135,23 @@ impl Suspects {
 
     /// The file is read again under its lock, since it may have grown since the `preview`.
     fn remove(&self, preview: &Dropped, number: u128) -> Result<Option<Dropped>, Problem> {
-        let (mut held, bytes) = Held::open(&preview.path)?;
+        let (mut locked_file, bytes) = LockedFile::open(&preview.path)?;
         let mut loaded = Ledger::load(&bytes, self.on_damage())?;
         let Some(dropped) = self.sift(&preview.path, &mut loaded) else { return Ok(None) };
-        let kept = Kept { file: preview.path.clone(), number }.path();
+        let kept = Backup { file: preview.path.clone(), number }.path();
         fs::create_dir_all(folder_of(&kept))?;
         let copy = Replacement::new(&kept)?;
         copy.file().write_all(&bytes)?;
         copy.commit()?;
-        held.replace(&Ledger::joined(&loaded.ledgers))?;
+        locked_file.replace(&Ledger::joined(&loaded.ledgers))?;
         let ended_disputes = preview.ended_disputes.clone();
-        Ok(Some(Dropped { ended_disputes, was_unlocked: !held.is_locked(), ..dropped }))
+        Ok(Some(Dropped { ended_disputes, was_unlocked: !locked_file.is_locked(), ..dropped }))
     }
 }
 
 /// Removes suspect work from these files, and from those in these folders to any depth. A recheck
-/// beside a file is left alone unless it is named too. If a file is in use or cannot be read, none is
-/// changed. [`undo_drop`] puts the work back.
+/// beside a file is left alone unless it is named too. If a file is in use or cannot be read, none
+/// is changed. [`undo_drop`] puts the work back.
 pub fn drop_work(
     paths: impl IntoIterator<Item = impl Into<PathBuf>>,
     suspects: &Suspects,
@@ -159,7 +162,7 @@ pub fn drop_work(
         return Ok(previews);
     }
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
-    let earlier = Kept::all(&Found::under(&paths)?);
+    let earlier = Backup::all(&Found::under(&paths)?);
     let number = earlier.iter().fold(now, |number, kept| number.max(kept.number + 1));
     let remove = |preview: &Dropped| {
         suspects
@@ -170,15 +173,15 @@ pub fn drop_work(
     previews.iter().filter_map(remove).collect()
 }
 
-/// Undoes the latest [`drop_work`] on these paths that is not undone yet, and returns the files that
-/// got their work back. Work that was counted since stays too.
+/// Undoes the latest [`drop_work`] on these paths that is not undone yet, and returns the files
+/// that got their work back. Work that was counted since stays too.
 pub fn undo_drop(
     paths: impl IntoIterator<Item = impl Into<PathBuf>>,
 ) -> Result<Vec<PathBuf>, Error> {
     let paths: Vec<_> = paths.into_iter().map(Into::into).collect();
-    let all = Kept::all(&Found::under(&paths)?);
+    let all = Backup::all(&Found::under(&paths)?);
     let latest = all.iter().map(|kept| kept.number).max();
-    let restore = |kept: Kept| {
+    let restore = |kept: Backup| {
         kept.restore().map_err(|problem| problem.at(&kept.file))?;
         Ok(kept.file)
     };
@@ -187,16 +190,16 @@ pub fn undo_drop(
 
 /// A file as it was before a drop.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Kept {
+struct Backup {
     file: PathBuf,
     number: u128,
 }
 
-impl Kept {
+impl Backup {
     fn path(&self) -> PathBuf {
         let mut name = self.file.file_name().unwrap_or_default().to_owned();
         name.push(format!(".{}", self.number));
-        self.file.with_file_name(KEPT_IN).join(name)
+        self.file.with_file_name(BACKUP_FOLDER).join(name)
     }
 
     /// Those in the folders that were searched, and those of the files that were found.
@@ -209,7 +212,7 @@ impl Kept {
         let mut all = Vec::new();
         for folder in folders {
             for copy in folder
-                .join(KEPT_IN)
+                .join(BACKUP_FOLDER)
                 .read_dir()
                 .into_iter()
                 .flatten()

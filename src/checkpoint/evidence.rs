@@ -1,15 +1,15 @@
 //! Keeping the evidence of a dispute where every later command will find it.
 //!
-//! A recheck is saved in one folder, but the piece that it refutes may lie in another, which someone
-//! may later merge without the first. Or the disk may have filled before the recheck was saved. So
-//! the findings on the disputed pieces, which take little room, are copied beside each file that
-//! they contradict.
+//! A recheck is saved in one folder, but the piece that it refutes may lie in another, which
+//! someone may later merge without the first. Or the disk may have filled before the recheck was
+//! saved. So the findings on the disputed pieces, which take little room, are copied beside each
+//! file that they contradict.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::find::RECHECK_OF;
-use super::held::join_into;
+use super::locked_file::join_into;
 use super::{Header, Shard, Store, Survey};
 use crate::Error;
 use crate::replace::folder_of;

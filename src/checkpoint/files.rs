@@ -1,7 +1,8 @@
-//! The one loader. Every command sees the files that this reads, so all reach the same verdict.
+//! Reading the checkpoints and rechecks that were found.
 //!
-//! A file is either read or reported as an error. The only exception is one that is known to be
-//! of another board.
+//! Every command reads them through this module. If each had its own rules for which files to skip,
+//! one could print a total that another knows to be wrong. A file is either read or reported as an
+//! error. The only exception is a file that is known to be of another board.
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
@@ -54,8 +55,8 @@ impl Files {
         Ok(files)
     }
 
-    /// A recheck that is named by itself disputes nothing until its count is read too. This adds what
-    /// can be read of the folders that such rechecks are in.
+    /// A recheck that is named by itself disputes nothing until its count is read too. This adds
+    /// what can be read of the folders that such rechecks are in.
     pub fn add_counts_beside_rechecks(&mut self) {
         let has_count =
             |job: &Job| self.ledgers().any(|(_, one)| one.is_count() && one.header.job == *job);

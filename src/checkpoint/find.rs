@@ -22,7 +22,8 @@ pub(super) enum Reach {
     Named,
     /// The user named a folder further up.
     Below,
-    /// The user did not name it, but it lies beside a named file and bears on it, as a recheck does.
+    /// The user did not name it, but it lies beside a named file and bears on it, as a recheck
+    /// does.
     Beside,
 }
 

@@ -1,4 +1,7 @@
-//! The lines of a checkpoint file.
+//! Reading and writing the lines of a checkpoint file. `docs/checkpoint-format.md` defines them.
+//!
+//! Each line is a checksum and a JSON record. Text was chosen over a binary format so that a person
+//! can read a file, and so that damage stays within one line.
 
 use std::fs::File;
 use std::io::Read;
@@ -13,7 +16,8 @@ use crate::Count;
 const CHECKPOINT: &str = "queens-checkpoint ";
 /// A recheck has the same lines under another name, so that it is never taken for a shard.
 const RECHECK: &str = "queens-recheck ";
-/// Version 2 adds counts by column. A total is still written as version 1, which older releases read.
+/// Version 2 adds counts by column. A total is still written as version 1, which older releases
+/// read.
 const VERSION: u32 = 2;
 const MARK: &[u8] = "\u{feff}".as_bytes();
 /// Far more than any checkpoint grows to.
@@ -98,7 +102,8 @@ impl Run {
     }
 }
 
-/// Each checksum goes on from the job's, so a line from another file never passes.
+/// The checksum of a file's job, from which the checksum of every other line continues. So a line
+/// from another file never passes.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Seal(u32);
 

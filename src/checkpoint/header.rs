@@ -1,4 +1,8 @@
-//! What a checkpoint is of.
+//! The header of a checkpoint, which says what it is a count of: the job, the pieces and the shard.
+//!
+//! Work may only be added to a file whose header matches, and subtotals may only be added up if
+//! their jobs match. This module also names the files, and finds a header without reading the work
+//! below it.
 
 use std::fmt;
 use std::fs::DirEntry;
@@ -65,8 +69,8 @@ impl Header {
         Self::read(path).filter(Self::is_count)
     }
 
-    /// The header of some checkpoint of this count in `folder`, or else in a folder below it: of the
-    /// first count, or of the second.
+    /// The header of some checkpoint of this count in `folder`, or else in a folder below it: of
+    /// the first count, or of the second.
     pub fn find_in(folder: &Path, board: &Board, by_column: bool, is_second: bool) -> Option<Self> {
         let whole_name = Self::file_name(board, by_column, Shard::WHOLE);
         let stem = whole_name.trim_end_matches(".ckpt");

@@ -1,4 +1,9 @@
-//! A checkpoint's contents: which run counted which units, and to what.
+//! The contents of one checkpoint, which we call a *ledger*: which run counted which units, and
+//! what their subtotals were.
+//!
+//! A *run* is one start of the program. Work is recorded under its run, so that the work of a
+//! faulty host can be found and dropped later. A file may have been damaged or edited, so every
+//! record is checked against the ones before it. In particular, no unit may appear twice.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -17,15 +22,15 @@ pub(super) struct Ledger {
     /// By number, each run and its CPU seconds.
     pub runs: BTreeMap<u32, (Run, f64)>,
     /// By piece and run.
-    pub parts: BTreeMap<(u64, u32), Part>,
+    pub parts: BTreeMap<(u64, u32), PieceWork>,
     pub done: UnitSet,
-    /// Of every entry of every subtotal.
+    /// The sum of all its subtotals, over all columns.
     pub sum: u128,
 }
 
 /// What one run counted of one piece.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Part {
+pub(super) struct PieceWork {
     pub units: UnitSet,
     pub subtotal: Subtotal,
 }
@@ -33,7 +38,8 @@ pub(super) struct Part {
 /// A file as it was found.
 #[derive(Default)]
 pub(super) struct Loaded {
-    /// None if the file was cut before the end of its job; several if files were joined.
+    /// There is usually one. There is none if the file was cut off inside its first record, and
+    /// there are several if files were joined.
     pub ledgers: Vec<Ledger>,
     /// Whether it ends in a whole line of the last ledger, so that more can follow.
     pub is_open_ended: bool,
@@ -83,7 +89,8 @@ impl Ledger {
                     match record {
                         Record::Run { .. } => loaded.times.clear(),
                         Record::Time { cpu_seconds, .. } => loaded.times.push(cpu_seconds),
-                        // Sound work outlives the line that said whose it was.
+                        // The line that described this run was damaged. Its work is still sound, so
+                        // keep it under an unknown host.
                         Record::Work { run, .. }
                             if on_damage == OnDamage::Skip && !ledger.runs.contains_key(&run) =>
                         {
@@ -94,7 +101,8 @@ impl Ledger {
                     }
                     ledger.apply(&record).map_err(String::from)
                 }
-                // Only a job has a checksum that stands alone. Each starts a ledger.
+                // Only a job's line has a checksum that does not depend on an earlier line. Each
+                // job starts a new ledger.
                 (_, read) => match Seal::default().read(line.text) {
                     Ok((Record::Job(job), seal)) => {
                         job_seal = seal;
@@ -124,7 +132,7 @@ impl Ledger {
         Ok(loaded)
     }
 
-    /// Takes a record in whole, or not at all.
+    /// Adds a record to the ledger. If the record is refused, the ledger is left unchanged.
     pub(super) fn apply(&mut self, record: &Record) -> Result<(), &'static str> {
         match record {
             Record::Job(_) => return Err("it is a second job"),
@@ -173,7 +181,7 @@ impl Ledger {
 
     /// One record for each piece that the finished units touch.
     pub(super) fn records_for(&self, run: u32, finished: &[Finished]) -> Vec<Record> {
-        let mut parts = BTreeMap::<u64, Part>::new();
+        let mut parts = BTreeMap::<u64, PieceWork>::new();
         for Finished { units, subtotal } in finished {
             for (piece, cut) in self.header.pieces.cut(units.clone()) {
                 let part = parts.entry(piece).or_default();
@@ -186,7 +194,8 @@ impl Ledger {
         parts.iter().map(|(&piece, part)| part.record(piece, run)).collect()
     }
 
-    /// The shortest file that holds all this, and the seal for lines that follow it.
+    /// The shortest file that holds this ledger, and the seal with which further lines can be
+    /// appended to it.
     pub(super) fn to_bytes(&self) -> (Vec<u8>, Seal) {
         let job = self.header.to_record();
         let mut bytes = format::first_line(&job);
@@ -198,7 +207,8 @@ impl Ledger {
         for (&(piece, run), part) in &self.parts {
             seal.write(&mut bytes, &part.record(piece, run));
         }
-        // A damaged last line passes for one that a crash cut short, so it should hold no work.
+        // A damaged last line looks just like one that a crash cut short, and is dropped without an
+        // error. So end with a line that holds no work.
         if let Some((&run, &(_, cpu_seconds))) = self.runs.last_key_value() {
             seal.write(&mut bytes, &Record::Time { run, cpu_seconds });
         }
@@ -228,7 +238,7 @@ impl Ledger {
     }
 
     /// What each run counted of a piece.
-    pub fn parts_of(&self, piece: u64) -> impl Iterator<Item = (u32, &Part)> {
+    pub fn parts_of(&self, piece: u64) -> impl Iterator<Item = (u32, &PieceWork)> {
         self.parts.range((piece, 0)..(piece + 1, 0)).map(|(&(_, run), part)| (run, part))
     }
 
@@ -239,7 +249,7 @@ impl Ledger {
             let has_run = |(id, (run, _)): (&u32, &(Run, f64))| {
                 other.runs.get(id).is_some_and(|(theirs, _)| is_same(run, theirs))
             };
-            let has_part = |(key, part): (&(u64, u32), &Part)| {
+            let has_part = |(key, part): (&(u64, u32), &PieceWork)| {
                 other.parts.get(key).is_some_and(|theirs| {
                     theirs == part
                         || theirs.units != part.units
@@ -269,7 +279,7 @@ impl Ledger {
     }
 }
 
-impl Part {
+impl PieceWork {
     pub(super) fn record(&self, piece: u64, run: u32) -> Record {
         let units = self.units.ranges().map(|range| [range.start, range.end]).collect();
         Record::Work { run, piece, units, subtotal: self.subtotal.to_string() }

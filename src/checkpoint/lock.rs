@@ -1,7 +1,7 @@
 //! Keeping two writers off one file.
 //!
-//! On Windows and SMB a lock bars others from reading too. So it is held on a hidden file beside the
-//! checkpoint, where it also outlasts a replacement of the checkpoint.
+//! On Windows and SMB a lock bars others from reading too. So it is held on a hidden file beside
+//! the checkpoint, where it also outlasts a replacement of the checkpoint.
 
 use std::fs::{self, File, TryLockError};
 use std::io;
@@ -14,7 +14,8 @@ use super::Problem;
 use crate::error::checkpoint::lock_file_of;
 use crate::replace::follow_links;
 
-/// A look at whether a file is held takes its lock for a moment, so a writer tries for a while.
+/// `status` takes the lock for a moment, to see whether a count is running. So a writer that finds
+/// it taken tries again for a fifth of a second.
 const TRIES: u32 = 20;
 const PAUSE: Duration = Duration::from_millis(10);
 

@@ -1,11 +1,16 @@
-//! A count that saves as it goes, and resumes.
+//! A count that saves its work as it goes, and resumes.
+//!
+//! Before anything is counted, this module settles which job and which file the user means. Shards
+//! add up only if they all use the same plan, and they may start months apart, on different
+//! releases. So whatever the user left open is taken from the files that are already there, and
+//! only then from today's defaults.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::header::{SECOND_OPINION, SECOND_OPINION_SUFFIX};
-use super::saver::Stint;
+use super::saver::UnitsToCount;
 use super::skip::Skipped;
 use super::{Header, Notice, Pieces, Problem, Shard, Store, Survey, Verdict};
 use crate::count::{Answer, Job, JobOptions};
@@ -60,9 +65,10 @@ impl LongCount {
         Self { by_column: true, ..self }
     }
 
-    /// Counts by another route, at about the same cost, so that a fault is unlikely to repeat. It has
-    /// files of its own beside the first count's, and any cut. It can run before, during or after that.
-    /// Once both have every piece and agree, the count is [verified](Verdict::Verified).
+    /// Counts by another route, at about the same cost, so that a fault is unlikely to repeat. It
+    /// has files of its own beside the first count's, and any cut. It can run before, during or
+    /// after that. Once both have every piece and agree, the count is
+    /// [verified](Verdict::Verified).
     pub fn second_opinion(self) -> Self {
         Self { is_second_opinion: true, ..self }
     }
@@ -72,8 +78,8 @@ impl LongCount {
         Self { shard, ..self }
     }
 
-    /// Leaves out the work that this file or folder already holds. So what remains of a count can be
-    /// cut into another number of shards. The total then needs those files too.
+    /// Leaves out the work that this file or folder already holds. So what remains of a count can
+    /// be cut into another number of shards. The total then needs those files too.
     pub fn skip(mut self, path: impl Into<PathBuf>) -> Self {
         self.skip.push(path.into());
         self
@@ -110,8 +116,8 @@ impl LongCount {
     /// Counts what is left. The file, the skipped files or the folder decide what `counter` leaves
     /// open, such as the engine and the plan. Progress includes what was done before.
     ///
-    /// The total is what a [`Survey`] of the same paths gives, so work that a recheck has refuted is
-    /// an [`Error::Verification`]. After [`Error::Cancelled`], all finished work is on disk.
+    /// The total is what a [`Survey`] of the same paths gives, so work that a recheck has refuted
+    /// is an [`Error::Verification`]. After [`Error::Cancelled`], all finished work is on disk.
     pub fn run(&self, counter: &Counter) -> Result<Saved, Error> {
         if self.by_column != counter.options.by_column {
             return self.clone().by_column().run(&counter.clone().by_column());
@@ -151,9 +157,10 @@ impl LongCount {
         let unskipped = ours.without(&skipped.whole);
         let lacking = unskipped.without(&store.ledger.done);
         skipped.hand_over(&mut store, &lacking)?;
-        let stint = Stint { driver: &*driver, ours, todo: unskipped.without(&store.ledger.done) };
-        stint.count(&mut store, counter, &*self.listener)?;
-        Ok((store.ledger.header.job, stint.todo.len()))
+        let to_count =
+            UnitsToCount { driver: &*driver, ours, todo: unskipped.without(&store.ledger.done) };
+        to_count.count(&mut store, counter, &*self.listener)?;
+        Ok((store.ledger.header.job, to_count.todo.len()))
     }
 
     fn open(

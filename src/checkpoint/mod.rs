@@ -1,8 +1,9 @@
-//! Counts that survive: checkpoint files, shards, and adding them up. Needs the feature `checkpoint`.
+//! Counts that survive: checkpoint files, shards, and adding them up. Needs the feature
+//! `checkpoint`.
 //!
-//! A [`LongCount`] saves as it goes, and resumes. A [`Survey`] takes its files together, to give
-//! a [`Verdict`] on them, tell their [`Status`], recheck or export them. [`drop_work`] removes what is
-//! suspect, and [`undo_drop`] puts it back.
+//! A [`LongCount`] saves as it goes, and resumes. A [`Survey`] takes its files together, to give a
+//! [`Verdict`] on them, tell their [`Status`], recheck or export them. [`drop_work`] removes what
+//! is suspect, and [`undo_drop`] puts it back.
 //!
 //! ```
 //! use queens::checkpoint::{LongCount, Shard, Survey};
@@ -22,18 +23,18 @@
 // One file: `docs/checkpoint-format.md` defines it.
 mod format;
 mod header;
-mod held;
 mod ledger;
 mod lock;
+mod locked_file;
 mod store;
 
 // Many files.
-mod account;
 mod drop;
 mod evidence;
 mod export;
 mod files;
 mod find;
+mod job_summary;
 mod opinion;
 mod recheck;
 mod status;

@@ -1,4 +1,9 @@
-//! Who says what of a piece, and whether they agree.
+//! The different counts of one piece, and whether they agree.
+//!
+//! Each separate count of a piece is an *opinion*, and a piece whose opinions differ is in
+//! *dispute*. The delicate part is to tell a second opinion from a copy of the first. A copied file
+//! would otherwise seem to confirm itself. So opinions are told apart by the runs that made them,
+//! and never by their files.
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -10,7 +15,7 @@ use super::{Run, Shard};
 use crate::Share;
 use crate::plan::Subtotal;
 
-/// A run's identity. A copy of its file has the same one.
+/// What identifies a run. It is the same in every copy of the run's file.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Author {
     pub shard: Shard,
@@ -20,7 +25,7 @@ pub(super) struct Author {
     pub run: Run,
 }
 
-/// A finished piece, as one file tells.
+/// One file's subtotal for a finished piece.
 pub(super) struct PieceCount {
     pub subtotal: Subtotal,
     pub file: Arc<Path>,
@@ -69,7 +74,8 @@ impl PieceCount {
         self.authors[0].seed == Some(SECOND_OPINION)
     }
 
-    /// Two counts are one opinion if a run may have had a hand in both, whatever files hold them.
+    /// Whether two counts of a piece are separate opinions. Equal counts are not if the same run
+    /// may have worked on both, whatever files hold them.
     pub fn is_separate_from(&self, other: &Self) -> bool {
         // A begun piece may have been taken over by another shard, which numbers its runs anew.
         let may_have_moved = self.authors.len().max(other.authors.len()) > 1;

@@ -1,4 +1,9 @@
-//! Counting a sample of the saved pieces again, in another way, and keeping the evidence.
+//! A *recheck*: counting a random sample of the saved pieces again, in a different way.
+//!
+//! It finds a host that is often wrong, at a small part of the cost of a second count. The pieces
+//! are picked by a published formula from a seed, so that someone else can confirm that they were
+//! not chosen by hand. The results are saved like any count's, so a disagreement is never
+//! forgotten.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -6,7 +11,7 @@ use std::path::{Path, PathBuf};
 use super::evidence::in_a_spare_folder;
 use super::find::RECHECK_OF;
 use super::header::SECOND_OPINION;
-use super::saver::Stint;
+use super::saver::UnitsToCount;
 use super::{CheckpointError, Header, Notice, Run, Shard, Store, Survey};
 use crate::plan::UnitSet;
 use crate::{Counter, Engine, Error};
@@ -20,7 +25,8 @@ const DOUBT: f64 = 1.0 / 20.0;
 pub struct Rechecked {
     /// The pieces of the sample.
     pub pieces: Vec<u64>,
-    /// How many of them an earlier run with this seed, host and kernel had finished, and this one left alone.
+    /// How many of them an earlier run with this seed, host and kernel had finished, and this one
+    /// left alone.
     pub earlier: usize,
     /// The host that counted them.
     pub host: String,
@@ -36,13 +42,13 @@ pub struct Rechecked {
 
 impl Survey {
     /// Counts up to `pieces` finished pieces again, in as unlike a way as is affordable. The `seed`
-    /// picks them, alike on any machine; but while any are in dispute or impossible, it counts those.
-    /// A difference is an [`Error::Verification`].
+    /// picks them, alike on any machine; but while any are in dispute or impossible, it counts
+    /// those. A difference is an [`Error::Verification`].
     ///
-    /// The work is saved with the survey's first path, as a count's is. If that cannot be written, it
-    /// goes to the current folder, or else to a temporary one. The same seed resumes it on
-    /// the same host and kernel; on another, it counts afresh and adds an opinion.
-    /// The counter gives the threads, kernel, memory, progress and cancelling.
+    /// The work is saved with the survey's first path, as a count's is. If that cannot be written,
+    /// it goes to the current folder, or else to a temporary one. The same seed resumes it on the
+    /// same host and kernel; on another, it counts afresh and adds an opinion. The counter gives
+    /// the threads, kernel, memory, progress and cancelling.
     pub fn recheck(
         &mut self,
         counter: &Counter,
@@ -74,9 +80,12 @@ impl Survey {
         sample.earlier = sample.pieces.iter().filter(|piece| earlier.contains(piece)).count();
         let ours: UnitSet =
             sample.pieces.iter().map(|&piece| self.main.pieces.units_of(piece)).collect();
-        let stint =
-            Stint { driver: &*self.main.driver, todo: ours.without(&store.ledger.done), ours };
-        let counted = counter.in_pool(|| stint.count(&mut store, counter, &listener));
+        let to_count = UnitsToCount {
+            driver: &*self.main.driver,
+            todo: ours.without(&store.ledger.done),
+            ours,
+        };
+        let counted = counter.in_pool(|| to_count.count(&mut store, counter, &listener));
 
         // A recheck that was stopped may have found something already.
         self.main
@@ -130,8 +139,9 @@ impl Survey {
     }
 }
 
-/// The least lots are drawn. This is output number `piece`, from 0, of Vigna's SplitMix64, which
-/// anyone can repeat; so it never changes.
+/// The sort key of a piece: those with the least keys are rechecked. It is output number `piece`,
+/// from 0, of Vigna's SplitMix64. `docs/verifying.md` publishes the formula, so it can never
+/// change.
 fn lot(seed: u64, piece: u64) -> u64 {
     let state = seed.wrapping_add((piece + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
     let mixed = (state ^ state >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);

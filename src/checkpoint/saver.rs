@@ -1,4 +1,8 @@
-//! Saving a count's work as it finishes, on a thread beside the workers.
+//! Counting some units while a thread of its own saves them.
+//!
+//! A save waits for the disk, which on a cluster can take seconds. So the workers only send their
+//! finished units down a channel, and never wait for it. If saving fails, the count is stopped,
+//! since its work would be lost.
 
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -14,8 +18,8 @@ pub(super) const SAVE_EVERY: Duration = Duration::from_secs(2);
 /// How soon a request to stop is noticed. A launcher may kill us a second after asking.
 const POLL: Duration = Duration::from_millis(50);
 
-/// One sitting's work on a checkpoint.
-pub(super) struct Stint<'a> {
+/// What one run has to count for a checkpoint.
+pub(super) struct UnitsToCount<'a> {
     pub driver: &'a dyn Driver,
     /// All the units that the file is for.
     pub ours: UnitSet,
@@ -23,9 +27,9 @@ pub(super) struct Stint<'a> {
     pub todo: UnitSet,
 }
 
-impl Stint<'_> {
-    /// Counts in the current pool, as a new run of the store. Progress includes what was done before.
-    /// If it returns [`Error::Cancelled`], all that was finished is on disk.
+impl UnitsToCount<'_> {
+    /// Counts in the current pool, as a new run of the store. Progress includes what was done
+    /// before. If it returns [`Error::Cancelled`], all that was finished is on disk.
     pub fn count(
         &self,
         store: &mut Store,

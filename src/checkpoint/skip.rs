@@ -1,7 +1,8 @@
-//! The work that other files already hold.
+//! Leaving out the work that other files already hold, for `--skip`.
 //!
-//! A piece counts only where one file has it whole. So a piece that another file has only begun is
-//! taken over: its parts are copied, under their own runs, and the rest is counted.
+//! A piece enters the total only if one file has all of it. So a piece that another file has only
+//! begun cannot simply be skipped. Its finished units are copied into this count's file, still
+//! under the runs that made them, and then the rest of it is counted.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -10,7 +11,7 @@ use super::files::Files;
 use super::find::Found;
 use super::format::Record;
 use super::header::SECOND_OPINION_SUFFIX;
-use super::ledger::Part;
+use super::ledger::PieceWork;
 use super::{CheckpointError, Header, Ledger, OnDamage, Run, Store};
 use crate::Board;
 use crate::plan::UnitSet;
@@ -22,13 +23,13 @@ pub(super) struct Skipped {
     /// The units of the pieces that some file has whole.
     pub whole: UnitSet,
     /// For the other pieces, the parts from the file that has come furthest.
-    begun: BTreeMap<u64, Vec<(Run, Part)>>,
+    begun: BTreeMap<u64, Vec<(Run, PieceWork)>>,
 }
 
 impl Skipped {
-    /// A first count skips only the first count's work, and a second opinion, by its `seed`, only the
-    /// second's. It passes over the count's `own` file, and those of the other `shards` of its cut,
-    /// which hold none of its work and may be very many.
+    /// A first count skips only the first count's work, and a second opinion, by its `seed`, only
+    /// the second's. It passes over the count's `own` file, and those of the other `shards` of its
+    /// cut, which hold none of its work and may be very many.
     pub fn read(
         paths: &[PathBuf],
         board: &Board,
@@ -60,11 +61,13 @@ impl Skipped {
             return Err(ledger.header.mismatch(first).at(path));
         }
         ledger.whole_pieces().for_each(|(piece, _)| self.whole.insert(pieces.units_of(piece)));
-        let size =
-            |parts: &[(Run, Part)]| parts.iter().map(|(_, part)| part.units.len()).sum::<u64>();
+        let size = |parts: &[(Run, PieceWork)]| {
+            parts.iter().map(|(_, part)| part.units.len()).sum::<u64>()
+        };
         for &(piece, _) in ledger.parts.keys() {
             if self.whole.within(pieces.units_of(piece)).next().is_none() {
-                let copy = |(run, part): (u32, &Part)| (ledger.runs[&run].0.clone(), part.clone());
+                let copy =
+                    |(run, part): (u32, &PieceWork)| (ledger.runs[&run].0.clone(), part.clone());
                 let parts: Vec<_> = ledger.parts_of(piece).map(copy).collect();
                 let known = self.begun.entry(piece).or_default();
                 if size(&parts) > size(known) {

@@ -1,10 +1,13 @@
 //! How far a count has come, and which of its shards are alive.
+//!
+//! Shards share nothing but a folder, so there is no process to ask. All of this is worked out from
+//! the files: a running shard saves every two seconds, even if it has finished nothing new.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, SystemTime};
 
-use super::account::{Account, Source};
 use super::header::SECOND_OPINION;
+use super::job_summary::{JobSummary, ShardFile};
 use super::lock::Lock;
 use super::opinion::PieceCount;
 use super::saver::SAVE_EVERY;
@@ -130,14 +133,14 @@ fn unfinished(shards: &[ShardStatus]) -> impl Iterator<Item = u64> {
     shards.iter().filter(|shard| shard.state != ShardState::Finished).map(|shard| shard.index)
 }
 
-/// What the file system tells of a file.
-struct Pulse<'a> {
-    source: &'a Source,
+/// A shard's file, with the time at which it was last written.
+struct FileActivity<'a> {
+    source: &'a ShardFile,
     saved: Option<SystemTime>,
 }
 
-impl<'a> Pulse<'a> {
-    fn take(source: &'a Source) -> Self {
+impl<'a> FileActivity<'a> {
+    fn take(source: &'a ShardFile) -> Self {
         Self { source, saved: source.path.metadata().and_then(|file| file.modified()).ok() }
     }
 
@@ -145,13 +148,15 @@ impl<'a> Pulse<'a> {
         self.source.last_run.as_ref().map(|author| &author.run)
     }
 
-    /// The CPU seconds that it gets in a second. Until it has saved twice, its threads must tell.
+    /// How many cores its run is really getting, from the CPU time between its latest saves. Until
+    /// it has saved twice, we assume one for each thread.
     fn cores(&self) -> f64 {
         let threads = self.run().map_or(0.0, |run| run.threads as f64);
         self.source.pace.map_or(threads, |pace| threads.min(pace / SAVE_EVERY.as_secs_f64()))
     }
 
-    /// A lock that is free proves an end only on the host that would hold it.
+    /// Whether its run seems to be going on. A free lock shows that it has ended, but only if it
+    /// ran on this host, since locks may not reach others.
     fn is_alive(&self, this_host: &str) -> bool {
         let is_recent =
             self.saved.is_some_and(|saved| saved.elapsed().unwrap_or_default() < SILENCE);
@@ -163,40 +168,42 @@ impl<'a> Pulse<'a> {
 impl Survey {
     /// How far the count has come. It looks at the files again, to see which are being written.
     pub fn status(&self) -> Status {
-        let account = &self.main;
+        let job_summary = &self.main;
         let Advance { fraction, cpu_seconds, cpu_seconds_left, seconds_left, cuts, shards } =
-            account.advance(false);
-        let has_second = account.files.iter().any(|file| file.is_second_opinion);
+            job_summary.advance(false);
+        let has_second = job_summary.files.iter().any(|file| file.is_second_opinion);
         let is_repeated = |counts: &&Vec<_>| counts.len() > 1 && PieceCount::agree(counts);
         Status {
             verdict: self.verdict(),
             fraction,
-            pieces: account.pieces.all().end,
-            pieces_missing: account.missing(),
-            pieces_repeated: account.finished.values().filter(is_repeated).count() as u64,
-            pieces_counted_twice: account.counted_both_ways(),
-            disputes: account.disputes().collect(),
-            files: account.files.len(),
+            pieces: job_summary.pieces.all().end,
+            pieces_missing: job_summary.missing(),
+            pieces_repeated: job_summary.finished.values().filter(is_repeated).count() as u64,
+            pieces_counted_twice: job_summary.counted_both_ways(),
+            disputes: job_summary.disputes().collect(),
+            files: job_summary.files.len(),
             cpu_seconds,
             cpu_seconds_left,
             seconds_left,
             cuts,
             shards,
             work: self.contributions(),
-            second_opinion: has_second.then(|| account.advance(true)),
+            second_opinion: has_second.then(|| job_summary.advance(true)),
         }
     }
 }
 
-impl Account {
-    /// A sampled recheck stands in for either count, on the pieces that it has.
+impl JobSummary {
+    /// The progress of the first or the second count. A piece that a recheck has counted is
+    /// finished for both.
     fn advance(&self, is_second: bool) -> Advance {
         let files = self.files.iter().filter(|file| file.is_second_opinion == is_second);
-        let pulses: Vec<_> = files.clone().map(Pulse::take).collect();
-        let age = |pulse: &&Pulse| {
-            (pulse.run().map(|run| run.started), pulse.saved, pulse.source.shard.count)
+        let activities: Vec<_> = files.clone().map(FileActivity::take).collect();
+        let age = |activity: &&FileActivity| {
+            (activity.run().map(|run| run.started), activity.saved, activity.source.shard.count)
         };
-        let latest_cut = pulses.iter().max_by_key(age).map_or(1, |pulse| pulse.source.shard.count);
+        let latest_cut =
+            activities.iter().max_by_key(age).map_or(1, |activity| activity.source.shard.count);
         let cuts = BTreeSet::from_iter(files.map(|source| source.shard.count).chain([latest_cut]));
         let is_its = |count: &PieceCount| {
             if is_second { count.is_recheck() } else { !count.is_second_opinion() }
@@ -222,21 +229,21 @@ impl Account {
         let mut shards: Vec<_> = (1..=latest_cut).map(unseen).collect();
         let this_host = Run::this_host();
         let mut cores = 0.0;
-        for pulse in &pulses {
-            let shard = pulse.source.shard;
+        for activity in &activities {
+            let shard = activity.source.shard;
             let state = match unfinished[&shard.count].contains(&shard.index) {
                 false => ShardState::Finished,
-                true if pulse.is_alive(&this_host) => ShardState::Running,
+                true if activity.is_alive(&this_host) => ShardState::Running,
                 true => ShardState::Stalled,
             };
-            cores += if state == ShardState::Running { pulse.cores() } else { 0.0 };
-            // Of two files of one shard, the livelier tells.
+            cores += if state == ShardState::Running { activity.cores() } else { 0.0 };
+            // If two files are of the same shard, show the one that is more active.
             if let Some(known) =
                 shards.get_mut(shard.index as usize - 1).filter(|_| shard.count == latest_cut)
-                && (state < known.state || state == known.state && pulse.saved >= known.saved)
+                && (state < known.state || state == known.state && activity.saved >= known.saved)
             {
-                let host = pulse.run().map(|run| run.host.clone());
-                *known = ShardStatus { state, host, saved: pulse.saved, ..*known };
+                let host = activity.run().map(|run| run.host.clone());
+                *known = ShardStatus { state, host, saved: activity.saved, ..*known };
             }
         }
 
@@ -253,8 +260,8 @@ impl Account {
             .runs
             .iter()
             .filter(|(author, _)| author.seed == is_second.then_some(SECOND_OPINION));
-        let cpu_seconds = counting.clone().fold(0.0, |sum, (_, effort)| sum + effort.cpu_seconds);
-        let cost: f64 = counting.map(|(_, effort)| effort.cost).sum();
+        let cpu_seconds = counting.clone().fold(0.0, |sum, (_, totals)| sum + totals.cpu_seconds);
+        let cost: f64 = counting.map(|(_, totals)| totals.cost).sum();
         let cpu_seconds_left = (cost > 0.0 || missing.is_empty())
             .then(|| (1.0 - fraction) * whole * cpu_seconds / cost.max(f64::MIN_POSITIVE));
         Advance {
@@ -273,17 +280,17 @@ impl Account {
 impl Survey {
     fn contributions(&self) -> Vec<Contribution> {
         let mut all = BTreeMap::new();
-        let is_alike = |account: &&Account| account.job.asks_the_same(&self.main.job);
-        let accounts = self.rivals.iter().filter(is_alike).chain([&self.main]);
-        for (author, effort) in accounts.flat_map(|account| &account.runs) {
+        let is_alike = |job_summary: &&JobSummary| job_summary.job.asks_the_same(&self.main.job);
+        let job_summaries = self.other_plans.iter().filter(is_alike).chain([&self.main]);
+        for (author, totals) in job_summaries.flat_map(|job_summary| &job_summary.runs) {
             let Run { host, version, kernel, .. } = &author.run;
             let sum = all.entry([host, version, kernel]).or_insert_with(|| {
                 let [host, version, kernel] = [host, version, kernel].map(String::clone);
                 Contribution { host, version, kernel, ..Contribution::default() }
             });
             sum.runs += 1;
-            sum.units += effort.units;
-            sum.cpu_seconds += effort.cpu_seconds;
+            sum.units += totals.units;
+            sum.cpu_seconds += totals.cpu_seconds;
         }
         all.into_values().collect()
     }

@@ -1,36 +1,40 @@
 //! The checkpoint that a count is writing.
 //!
-//! Work is appended, so a crash or a full disk can only tear the last line. Now and then the file
-//! is replaced whole by a shorter one that says the same.
+//! Rewriting the whole file at every save would be slow, and would put the old work at risk. So new
+//! work is appended, and a crash or a full disk can only damage the last line. Now and then, the
+//! file is replaced in one atomic step by a shorter one that holds the same work.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::format::{Record, Run, Seal};
-use super::held::Held;
+use super::locked_file::LockedFile;
 use super::{CheckpointError, Header, Ledger, Notice, OnDamage, Problem};
 use crate::replace;
 use crate::run::Finished;
 
-/// How far a file may outgrow its shortest form.
+/// The file is rewritten once it is this much longer than it need be. Rewriting 8 MB takes a
+/// moment, and is needed at most every few minutes.
 const SLACK_BYTES: u64 = 8 << 20;
 
 pub(super) struct Store {
-    held: Held,
+    locked_file: LockedFile,
     seal: Seal,
     shortest: u64,
     pub slack: u64,
     is_synced: bool,
-    /// What else the file holds, if several were joined. It is kept ahead of the count's own ledger.
+    /// What else the file holds, if several were joined. It is kept ahead of the count's own
+    /// ledger.
     pub others: Vec<Ledger>,
     pub ledger: Ledger,
 }
 
 impl Store {
-    /// Locks a file, and readies it for more work on `wanted`. A file of anything else is left alone.
+    /// Locks a file, and readies it for more work on `wanted`. A file of anything else is left
+    /// alone.
     pub fn open(path: &Path, wanted: &Header) -> Result<Self, CheckpointError> {
         let open = || {
-            let (held, bytes) = Held::open(path)?;
+            let (locked_file, bytes) = LockedFile::open(path)?;
             let loaded = Ledger::load(&bytes, OnDamage::Refuse)?;
             let mut others = loaded.ledgers;
             let own = others.iter().rposition(|ledger| ledger.header == *wanted);
@@ -42,15 +46,16 @@ impl Store {
             let (shortest, seal) = ledger.to_bytes();
             let is_synced = own.is_some() || replace::sync_folder_of(path).is_ok();
             let (slack, length) = (SLACK_BYTES, shortest.len() as u64);
-            let mut store = Self { held, seal, shortest: length, slack, is_synced, others, ledger };
-            if !store.held.is_as_left() {
+            let mut store =
+                Self { locked_file, seal, shortest: length, slack, is_synced, others, ledger };
+            if !store.locked_file.is_as_left() {
                 std::fs::File::open(path)?;
                 return Err(Problem::InUse);
             }
             let is_ready = own == Some(store.others.len()) && loaded.is_open_ended;
             // If the file cannot be tidied, a whole copy of the ledger is joined on at its end.
             if bytes.is_empty() || !is_ready && store.rewrite().is_err() {
-                store.held.append(&shortest)?;
+                store.locked_file.append(&shortest)?;
             }
             Ok(store)
         };
@@ -58,12 +63,13 @@ impl Store {
     }
 
     pub fn path(&self) -> &Path {
-        &self.held.path
+        &self.locked_file.path
     }
 
     /// What the file system could not do for it.
     pub fn warnings(&self) -> impl Iterator<Item = Notice> {
-        let unlocked = (!self.held.is_locked()).then(|| Notice::Unlocked(self.path().into()));
+        let unlocked =
+            (!self.locked_file.is_locked()).then(|| Notice::Unlocked(self.path().into()));
         unlocked.into_iter().chain((!self.is_synced).then(|| Notice::Unsynced(self.path().into())))
     }
 
@@ -91,15 +97,15 @@ impl Store {
             self.ledger.apply(record).expect("the runner reports each unit once");
             self.seal.write(&mut bytes, record);
         }
-        let is_long = self.held.len() > self.shortest + self.slack;
-        let written = if !self.held.is_as_left() {
+        let is_long = self.locked_file.len() > self.shortest + self.slack;
+        let written = if !self.locked_file.is_as_left() {
             self.restore()
         } else if is_long && self.rewrite().is_ok() {
             Ok(())
         } else {
             // Shortening the file is only tidying. If it failed, it is tried again much later.
             self.slack *= if is_long { 2 } else { 1 };
-            self.held.append(&bytes).map_err(Problem::unsaved)
+            self.locked_file.append(&bytes).map_err(Problem::unsaved)
         };
         written.map_err(|problem| problem.at(self.path()))
     }
@@ -142,6 +148,6 @@ impl Store {
 
     fn rewrite(&mut self) -> Result<(), Problem> {
         let bytes = self.to_bytes();
-        self.held.replace(&bytes).map(|()| self.shortest = bytes.len() as u64)
+        self.locked_file.replace(&bytes).map(|()| self.shortest = bytes.len() as u64)
     }
 }

@@ -1,8 +1,13 @@
-//! The one judge of what a set of checkpoints shows. No total is given out except through it.
+//! Deciding whether a set of checkpoints has a total, and how far to trust it.
+//!
+//! Every total of a long count is given out through this module, so that no command can print one
+//! that the evidence contradicts. The checks run in order: counts of the same piece must agree,
+//! each subtotal must be possible, no piece may be missing, and the total must agree with whatever
+//! else is known about it.
 
 use std::time::Duration;
 
-use super::account::Account;
+use super::job_summary::JobSummary;
 use super::{Dispute, Notice, Survey};
 use crate::backtrack::turns;
 use crate::count::Answer;
@@ -11,9 +16,10 @@ use crate::{Counter, Error, Job, Share, published};
 /// A message names at most this many impossible pieces.
 const NAMED: usize = 10;
 
-/// The share of a count's CPU time that the symmetry check may add unasked.
+/// The check by the board's symmetry is made without being asked for if it takes at most this share
+/// of the count's CPU time.
 const CHEAP: f64 = 0.01;
-/// The seconds that it may take however short the count was, since nobody would notice them.
+/// It is also made if it takes at most this many seconds, which nobody would notice.
 const UNNOTICED: f64 = 0.05;
 
 /// What a set of checkpoints shows.
@@ -21,10 +27,11 @@ const UNNOTICED: f64 = 0.05;
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Verdict {
-    /// The count is complete, and something independent bears this total out: a published value, or a
-    /// second count of every piece in another way.
+    /// The count is complete, and something independent bears this total out: a published value, or
+    /// a second count of every piece in another way.
     Verified(u128),
-    /// Every piece is there and nothing speaks against this total, but some were counted in only one way.
+    /// Every piece is there and nothing speaks against this total, but some were counted in only
+    /// one way.
     Complete(u128),
     /// Nothing is in dispute so far, but work is missing.
     #[non_exhaustive]
@@ -36,9 +43,9 @@ pub enum Verdict {
     },
     /// Two counts of a piece differ. This is the first such piece.
     Disputed(Dispute),
-    /// The count cannot be right, for this reason: a subtotal is impossible, or the total is no whole
-    /// number, is far from the [approximate](crate::Approximation) one, or differs from the published one or
-    /// from another plan's.
+    /// The count cannot be right, for this reason: a subtotal is impossible, or the total is no
+    /// whole number, is far from the [approximate](crate::Approximation) one, or differs from the
+    /// published one or from another plan's.
     Refuted(String),
 }
 
@@ -54,7 +61,7 @@ impl Verdict {
     }
 }
 
-impl Account {
+impl JobSummary {
     /// What the finished pieces come to.
     fn answer(&self) -> Result<Answer, Error> {
         let sum = self.finished.values().map(|counts| &counts[0].subtotal).sum();
@@ -82,7 +89,7 @@ impl Account {
     }
 
     fn verdict(&self) -> Verdict {
-        self.verdict.get_or_init(|| self.judge()).clone()
+        self.verdict.get_or_init(|| self.decide_verdict()).clone()
     }
 
     /// A published total says nothing of how a row's solutions are spread over its columns.
@@ -92,7 +99,7 @@ impl Account {
             || self.counted_both_ways() == self.pieces.all().end
     }
 
-    fn judge(&self) -> Verdict {
+    fn decide_verdict(&self) -> Verdict {
         if let Some(dispute) = self.disputes().next() {
             return Verdict::Disputed(dispute);
         } else if let Some(reason) = self.impossibilities() {
@@ -116,10 +123,10 @@ impl Survey {
         if matches!(own, Verdict::Disputed(_) | Verdict::Refuted(_)) {
             return own;
         }
-        match (self.rivals.iter().find_map(|rival| self.objection(rival)), own) {
+        match (self.other_plans.iter().find_map(|other_plan| self.objection(other_plan)), own) {
             (Some(objection), _) => objection,
             (None, Verdict::Complete(total))
-                if self.rivals.iter().any(|one| self.is_verified_by(one)) =>
+                if self.other_plans.iter().any(|one| self.is_verified_by(one)) =>
             {
                 Verdict::Verified(total)
             }
@@ -128,11 +135,11 @@ impl Survey {
     }
 
     /// What a count by another plan has to say against this one.
-    fn objection(&self, rival: &Account) -> Option<Verdict> {
-        let theirs = match rival.verdict() {
+    fn objection(&self, other_plan: &JobSummary) -> Option<Verdict> {
+        let theirs = match other_plan.verdict() {
             dispute @ Verdict::Disputed(_) => return Some(dispute),
             Verdict::Refuted(reason) => {
-                return Some(Verdict::Refuted(format!("by {}, {reason}", rival.job.plan)));
+                return Some(Verdict::Refuted(format!("by {}, {reason}", other_plan.job.plan)));
             }
             verdict => verdict.total().ok()?,
         };
@@ -140,22 +147,23 @@ impl Survey {
         let (subject, ours, theirs) = if ours != theirs {
             ("the total is".into(), ours, theirs)
         } else {
-            let pairs = self.main.by_column()?.into_iter().zip(rival.by_column()?);
+            let pairs = self.main.by_column()?.into_iter().zip(other_plan.by_column()?);
             let (column, (ours, theirs)) = (1..).zip(pairs).find(|(_, (a, b))| a != b)?;
             (format!("column {column} has"), ours, theirs)
         };
-        let (one, other) = (self.job(), &rival.job);
+        let (one, other) = (self.job(), &other_plan.job);
         Some(Verdict::Refuted(format!(
             "{subject} {ours} ({one}), but also {theirs} ({other}); one of them is wrong"
         )))
     }
 
-    /// Whether a rival that has no objection has found the whole answer, in another way.
-    fn is_verified_by(&self, rival: &Account) -> bool {
+    /// Whether a count by another plan that has no objection has found the whole answer, in another
+    /// way.
+    fn is_verified_by(&self, other_plan: &JobSummary) -> bool {
         let way = |job: &Job| (job.engine(), job.plan_version());
-        rival.missing() == 0
-            && way(&rival.job) != way(self.job())
-            && (rival.job.by_column || !self.job().by_column)
+        other_plan.missing() == 0
+            && way(&other_plan.job) != way(self.job())
+            && (other_plan.job.by_column || !self.job().by_column)
     }
 
     /// What a user who is given the [`checked_total`](Self::checked_total) should know about it.
@@ -172,13 +180,14 @@ impl Survey {
         self.verdict().total()
     }
 
-    /// For each column, the solutions with the top row's queen there, if that is what was counted. It
-    /// fails as [`total`](Self::total) does.
+    /// For each column, the solutions with the top row's queen there, if that is what was counted.
+    /// It fails as [`total`](Self::total) does.
     pub fn by_column(&self) -> Result<Option<Vec<u128>>, Error> {
         self.total().map(|_| self.main.by_column())
     }
 
-    /// The solutions up to rotation and reflection. That they come to a whole number is one more check.
+    /// The solutions up to rotation and reflection. That they come to a whole number is one more
+    /// check.
     pub fn unique(&self, counter: &Counter) -> Result<u128, Error> {
         match self.board().is_empty() {
             true => counter.unique_of(self.board().size(), self.total()?),
@@ -194,7 +203,7 @@ impl Survey {
 
     /// The counts of this board by other plans that the files hold, each judged by itself.
     pub fn rivals(&self) -> impl Iterator<Item = (&Job, Verdict)> {
-        self.rivals.iter().map(|rival| (&rival.job, rival.verdict()))
+        self.other_plans.iter().map(|other_plan| (&other_plan.job, other_plan.verdict()))
     }
 
     /// About the CPU time of [`unique`](Self::unique), if the board has that symmetry.
@@ -206,7 +215,7 @@ impl Survey {
 
     /// Whether that is so little beside the count's own that it is worth doing unasked.
     pub fn is_symmetry_check_cheap(&self) -> bool {
-        let spent: f64 = self.main.runs.values().map(|effort| effort.cpu_seconds).sum();
+        let spent: f64 = self.main.runs.values().map(|totals| totals.cpu_seconds).sum();
         self.symmetry_check_time()
             .is_some_and(|time| time.as_secs_f64() < UNNOTICED.max(CHEAP * spent))
     }

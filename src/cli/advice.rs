@@ -7,12 +7,12 @@ use queens::checkpoint::{Notice, Status, Survey, Verdict};
 
 use super::failure::{Failure, Outcome};
 use super::values::{plural, show_shards, show_time};
-use super::voice::Voice;
+use super::verbosity::Verbosity;
 
 pub(super) const HOW_TO_VERIFY: &str = "run the count again with --second-opinion to verify it";
 
 /// Passes a notice on, with the command that would answer it.
-pub(super) fn tell(notice: &Notice, voice: Voice) {
+pub(super) fn tell(notice: &Notice, verbosity: Verbosity) {
     let remedy = match notice {
         Notice::Resuming { cpu_seconds, .. } => {
             format!(" in {} of CPU time", show_time(*cpu_seconds))
@@ -30,17 +30,17 @@ pub(super) fn tell(notice: &Notice, voice: Voice) {
         _ => String::new(),
     };
     let line = format!("{notice}{remedy}");
-    if notice.is_warning() { voice.warn(line) } else { voice.note(line) }
+    if notice.is_warning() { verbosity.warn(line) } else { verbosity.note(line) }
 }
 
-pub(super) fn survey(paths: &[PathBuf], voice: Voice) -> Outcome<Survey> {
-    Ok(Survey::open(paths).inspect(|survey| warn_of_others(survey, voice))?)
+pub(super) fn survey(paths: &[PathBuf], verbosity: Verbosity) -> Outcome<Survey> {
+    Ok(Survey::open(paths).inspect(|survey| warn_of_others(survey, verbosity))?)
 }
 
-pub(super) fn warn_of_others(survey: &Survey, voice: Voice) {
+pub(super) fn warn_of_others(survey: &Survey, verbosity: Verbosity) {
     if survey.passed_over() > 0 {
         let files = plural(survey.passed_over(), "file");
-        voice.warn(format_args!("passed over {files} of other boards in the folders below; name those folders to see them"));
+        verbosity.warn(format_args!("passed over {files} of other boards in the folders below; name those folders to see them"));
     }
 }
 

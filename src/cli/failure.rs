@@ -6,7 +6,7 @@ use std::io;
 use queens::checkpoint::{CheckpointError, Problem};
 use queens::{Bytes, Error};
 
-use super::voice::say;
+use super::verbosity::say;
 
 pub(super) type Outcome<T = ()> = Result<T, Failure>;
 

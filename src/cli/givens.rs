@@ -7,12 +7,13 @@ use queens::{Board, Error, Square};
 use super::failure::{Failure, Outcome};
 use super::input::{Input, InputFormat};
 use super::values;
-use super::voice::Voice;
+use super::verbosity::Verbosity;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Partial boards")]
 pub(super) struct Givens {
-    /// Queens to start with, like b4,d5 (rank 1 is the bottom row) or 5:2,4:4 (row:column from the top left)
+    /// Queens to start with, like b4,d5 (rank 1 is the bottom row) or 5:2,4:4 (row:column from the
+    /// top left)
     #[arg(long, value_name = "SQUARES")]
     place: Vec<String>,
     /// Squares that no queen may stand on
@@ -42,9 +43,9 @@ impl Givens {
         self.board.as_slice()
     }
 
-    pub fn board(&self, size: Option<usize>, voice: Voice) -> Outcome<Board> {
+    pub fn board(&self, size: Option<usize>, verbosity: Verbosity) -> Outcome<Board> {
         let board = match (&self.board, size) {
-            (Some(path), _) => Input(path).board(size, self.board_format, voice)?,
+            (Some(path), _) => Input(path).board(size, self.board_format, verbosity)?,
             (None, Some(size)) => Board::new(size)?,
             (None, None) => {
                 return Err(Failure::usage(
@@ -71,7 +72,8 @@ impl Givens {
             error => error.into(),
         })?;
         if let Some(attack) = given.attack() {
-            voice.warn(format_args!("{}, so there are no solutions", attack.in_words(as_typed)));
+            verbosity
+                .warn(format_args!("{}, so there are no solutions", attack.in_words(as_typed)));
         }
         Ok(given)
     }

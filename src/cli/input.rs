@@ -8,7 +8,7 @@ use std::path::Path;
 use clap::ValueEnum;
 
 use super::failure::{Failure, Outcome};
-use super::voice::Voice;
+use super::verbosity::Verbosity;
 use queens::Board;
 use queens::notation::{self, Cause, ParseError, Placement, Rival, Skipped, Syntax};
 
@@ -81,22 +81,23 @@ impl Input<'_> {
     }
 
     /// Says what was not read, since a board that is badly mistyped looks like a remark.
-    fn note(self, skipped: Option<Skipped>, voice: Voice) {
+    fn note(self, skipped: Option<Skipped>, verbosity: Verbosity) {
         let Some(Skipped { first_line, lines }) = skipped else { return };
         let more = if lines > 1 { format!(" and {} more", lines - 1) } else { String::new() };
-        voice.note(format_args!("note: {}: skipped line {first_line}{more} as text", self.name()));
+        verbosity
+            .note(format_args!("note: {}: skipped line {first_line}{more} as text", self.name()));
     }
 
     /// Hands over each placement as it is read.
     pub fn placements(
         self,
         format: Option<InputFormat>,
-        voice: Voice,
+        verbosity: Verbosity,
         mut accept: impl FnMut(Placement) -> Outcome,
     ) -> Outcome {
         let mut all = notation::read_placements(self.open()?, format.map(InputFormat::syntax));
         all.try_for_each(|read| accept(read.map_err(|error| self.refused(error, "--format"))?))?;
-        self.note(all.skipped(), voice);
+        self.note(all.skipped(), verbosity);
         Ok(())
     }
 
@@ -104,11 +105,11 @@ impl Input<'_> {
         self,
         size: Option<usize>,
         format: Option<InputFormat>,
-        voice: Voice,
+        verbosity: Verbosity,
     ) -> Outcome<Board> {
         let read = notation::read_board(self.open()?, size, format.map(InputFormat::syntax));
         let (board, skipped) = read.map_err(|error| self.refused(error, "--board-format"))?;
-        self.note(skipped, voice);
+        self.note(skipped, verbosity);
         Ok(board)
     }
 }

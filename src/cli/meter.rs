@@ -14,7 +14,7 @@ use queens::{Engine, Job, Progress, Stopwatch};
 
 use super::advice;
 use super::values::show_time;
-use super::voice::{ProgressMode, Voice, say};
+use super::verbosity::{ProgressMode, Verbosity, say};
 
 const REDRAW: Duration = Duration::from_millis(100);
 const LOG: Duration = Duration::from_secs(30);
@@ -30,9 +30,9 @@ pub(super) struct Meter {
 
 impl Meter {
     /// `noun` names the units.
-    pub fn start(voice: Voice, noun: &'static str) -> Self {
+    pub fn start(verbosity: Verbosity, noun: &'static str) -> Self {
         let mut meter = Self::waiting(noun);
-        meter.show(voice);
+        meter.show(verbosity);
         meter
     }
 
@@ -42,11 +42,11 @@ impl Meter {
         Self { latest, drawing: None }
     }
 
-    pub fn show(&mut self, voice: Voice) {
-        let is_wanted = match voice.progress {
+    pub fn show(&mut self, verbosity: Verbosity) {
+        let is_wanted = match verbosity.progress {
             ProgressMode::None => false,
             ProgressMode::Json => true,
-            _ => !voice.quiet,
+            _ => !verbosity.quiet,
         };
         self.drawing = is_wanted.then(|| {
             let (stop, stopped) = mpsc::channel();
@@ -57,7 +57,7 @@ impl Meter {
                 ..*latest.lock().expect("a worker panicked")
             };
             let tick = move |period| stopped.recv_timeout(period) == Err(RecvTimeoutError::Timeout);
-            let thread = std::thread::spawn(move || match voice.progress {
+            let thread = std::thread::spawn(move || match verbosity.progress {
                 ProgressMode::Json => log(|| snapshot().json(), || tick(JSON), true),
                 ProgressMode::Log => log(|| snapshot().text(usize::MAX), || tick(LOG), true),
                 _ if ProgressDrawTarget::stderr().is_hidden() => {
@@ -81,10 +81,10 @@ impl Meter {
     }
 
     /// Passes notices on. What earlier runs did shows, but says nothing about this run's pace.
-    pub fn listener(&self, voice: Voice) -> impl Fn(Notice) + Send + Sync + use<> {
+    pub fn listener(&self, verbosity: Verbosity) -> impl Fn(Notice) + Send + Sync + use<> {
         let latest = self.latest.clone();
         move |notice| {
-            advice::tell(&notice, voice);
+            advice::tell(&notice, verbosity);
             if let Notice::Resuming { progress, .. } = notice {
                 let latest = &mut *latest.lock().expect("the meter panicked");
                 *latest = Snapshot { progress, restored: progress, ..*latest };

@@ -2,6 +2,7 @@
 
 mod advice;
 mod commands;
+mod comparison;
 mod failure;
 mod file_kind;
 mod givens;
@@ -12,12 +13,11 @@ mod options;
 mod output;
 mod presentation;
 mod results;
-mod slips;
-mod standing;
 mod stop;
 mod table;
+mod usage_hints;
 pub(crate) mod values;
-mod voice;
+mod verbosity;
 
 use std::ffi::OsString;
 
@@ -63,25 +63,25 @@ struct Cli {
 enum Command {
     /// Count the solutions; `queens N` is short for this
     Count(count::Args),
-    /// List every solution, in lexicographic order
+    /// List every solution in order, or draw some at random
     List(list::Args),
     /// Print one solution, at once even for a huge board
     Solve(solve::Args),
-    /// Check placements, as `list` or other solvers write them
+    /// Check whether placements of queens are solutions
     Check(check::Args),
-    /// Time a random sample of a count, to see what all of it would take
+    /// Estimate how long a count would take, by timing a random sample of it
     Estimate(estimate::Args),
     /// Show how far a saved count has come, and which shards are alive; safe while it runs
     Status(status::Args),
-    /// Add up checkpoints and print the total
+    /// Add up the saved parts of a count, check them, and print the total
     Merge(merge::Args),
     /// Remove suspect or damaged work from checkpoints, so that it is counted again; or undo that
     Drop(drop::Args),
-    /// Show what plan 2 adds up, so that others can check it
+    /// Print the partial sums of a count, so that others can check them
     Audit(audit::Args),
     /// Measure this CPU, on one thread and on many
     Bench(bench::Args),
-    /// Set saved benchmark results side by side, against the first
+    /// Compare saved benchmark results with the first of them
     Compare(compare::Args),
     /// Load every core with work whose answers are known, to find one that is faulty or slow
     Stress(stress::Args),
@@ -103,12 +103,12 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
     launcher::restart_with_few_arenas();
     stop::survive_file_size_limit();
     let words: Vec<_> = arguments.iter().map(|word| word.to_string_lossy().into_owned()).collect();
-    let outcome = match Cli::try_parse_from(["queens".into()].into_iter().chain(arguments)) {
-        Ok(cli) => run(cli.command.unwrap_or(Command::Count(cli.count)), words),
-        Err(error) => {
-            Err(slips::explain(&Cli::command(), &words, &error).unwrap_or_else(|| error.exit()))
-        }
-    };
+    let outcome =
+        match Cli::try_parse_from(["queens".into()].into_iter().chain(arguments)) {
+            Ok(cli) => run(cli.command.unwrap_or(Command::Count(cli.count)), words),
+            Err(error) => Err(usage_hints::explain(&Cli::command(), &words, &error)
+                .unwrap_or_else(|| error.exit())),
+        };
     outcome.map_or_else(Failure::report, |()| 0)
 }
 

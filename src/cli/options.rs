@@ -40,7 +40,7 @@ impl Threads {
 
 #[derive(clap::Args)]
 pub(super) struct KernelChoice {
-    /// The instruction set to use
+    /// The vector instructions to use; auto takes the widest that this CPU has
     #[arg(long, default_value_t = Kernel::Auto, ignore_case = true, hide_short_help = true, help_heading = "Tuning")]
     #[arg(value_parser = one_of::<Kernel>())]
     kernel: Kernel,
@@ -59,7 +59,8 @@ pub(super) struct Resources {
     pub threads: Threads,
     #[command(flatten)]
     kernel: KernelChoice,
-    /// Memory budget of the checkerboard engine, like 512M or 4G [default: 3.9G and 112M a thread, but at most half of what this process may use]
+    /// The most memory that the checkerboard engine may use, like 512M or 4G [default: 3.9G and
+    /// 112M a thread, but at most half of what this process may use]
     #[arg(long, value_name = "SIZE", value_parser = values::bytes, allow_hyphen_values = true, hide_short_help = true, help_heading = "Tuning")]
     pub memory: Option<u64>,
 }
@@ -78,7 +79,9 @@ pub(super) struct Strategy {
     #[arg(long, default_value_t = Engine::Auto, ignore_case = true, hide_short_help = true, help_heading = "Tuning")]
     #[arg(value_parser = one_of::<Engine>())]
     engine: Engine,
-    /// The engine's plan, by number; 2 and 4 imply --engine checkerboard [default: the checkpoint's, else the fastest]
+    /// How the engine cuts the count into units of work, by number: 1 for any board, 2 for a large
+    /// empty one, 3 for a partial one, 4 by column. 2 and 4 imply --engine checkerboard [default:
+    /// the checkpoint's, else the fastest]
     #[arg(
         long,
         value_name = "V",
@@ -87,7 +90,8 @@ pub(super) struct Strategy {
         help_heading = "Tuning"
     )]
     plan: Option<u32>,
-    /// Rows placed before a subtree is handed out, 1 to 8; implies --engine backtrack [default: 2, more from n = 21]
+    /// How many rows are filled before the rest of the search is handed to a worker, 1 to 8;
+    /// implies --engine backtrack [default: 2, more from n = 21]
     #[arg(
         long,
         value_name = "D",
@@ -97,7 +101,8 @@ pub(super) struct Strategy {
     )]
     #[arg(value_parser = |text: &str| values::whole_number(text, Job::DEPTHS))]
     split_depth: Option<usize>,
-    /// How much of the board's symmetry to use [default: full, or none on a partial board]
+    /// Which rotations and reflections to skip. The total is the same; more symmetry is faster
+    /// [default: full, or none on a partial board]
     #[arg(long, ignore_case = true, value_parser = one_of::<Symmetry>(), hide_short_help = true, help_heading = "Tuning")]
     symmetry: Option<Symmetry>,
 }

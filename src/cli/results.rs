@@ -66,7 +66,8 @@ pub(super) fn least_ratio(text: &str) -> Result<f64, &'static str> {
     ratio.ok_or("write a ratio above zero, like 0.95")
 }
 
-/// Fails if one of the named `results` has a rate under `least` times the `base`'s, or proves nothing.
+/// Fails if one of the named `results` has a rate under `least` times the `base`'s, or proves
+/// nothing.
 pub(super) fn gate(results: &[(&str, &Report)], base: &Report, least: f64) -> Outcome {
     let mut shortfalls = Vec::new();
     let mut unproven = None;

@@ -9,7 +9,7 @@ use queens::{Cancel, Error};
 use signal_hook::{consts, flag};
 
 use super::failure::{Failure, Outcome};
-use super::voice::say;
+use super::verbosity::say;
 
 /// How long the workers get to stop. Thousands of them on one core would take minutes.
 const GRACE: Duration = Duration::from_secs(4);
@@ -48,7 +48,8 @@ impl Stop {
         });
     }
 
-    /// Ends the process if it outlasts a stop by long. A checkpoint is safe from that, as from a kill.
+    /// Ends the process if it outlasts a stop by long. A checkpoint is safe from that, as from a
+    /// kill.
     pub fn insist(&self) {
         let stop = self.clone();
         std::thread::spawn(move || {

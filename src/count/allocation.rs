@@ -13,8 +13,8 @@ const BYTES_PER_SECOND: f64 = 30.0;
 /// A piece of several units is saved in parts, as they finish. This allows for that.
 const LINES_PER_LONG_PIECE: f64 = 3.0;
 
-/// A projection of one count on a cluster, from [`Estimate::on_nodes`]. A second opinion takes as much
-/// again: the same time, shards and disk space.
+/// A projection of one count on a cluster, from [`Estimate::on_nodes`]. A second opinion takes as
+/// much again: the same time, shards and disk space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Allocation {

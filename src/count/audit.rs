@@ -1,4 +1,5 @@
-//! Plan 2 laid open: any term, or any piece as its terms.
+//! The partial sums of plan 2, for people who want to check a count: any one term, or all the terms
+//! of a piece.
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
@@ -88,7 +89,7 @@ impl Audit {
             &counter.setup(Method::Fastest)?,
             &crew,
             |unit, terms| {
-                let class = &plan.classes[plan.sheet_of(unit).class];
+                let class = &plan.classes[plan.unit_table_of(unit).class];
                 let spelled = terms.iter().map(|one| WeightedTerm {
                     term: class.necklaces(one.term).map(|necklace| necklace.to_string()).join(","),
                     weight: Share::new(one.weight.into(), plan.denominator()),

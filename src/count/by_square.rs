@@ -1,8 +1,9 @@
 //! For every square, the number of solutions that have a queen on it.
 //!
 //! That number is the count of the board with a queen given there, which takes about as long as the
-//! whole board's count. Two things save most of those counts. Squares that a symmetry of the board takes
-//! to each other share one. And on an empty board, the method of plan 4 gives a whole row at once.
+//! whole board's count. Two things save most of those counts. Squares that a symmetry of the board
+//! takes to each other share one. And on an empty board, the method of plan 4 gives a whole row at
+//! once.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -30,8 +31,9 @@ pub struct BySquare {
 }
 
 impl Counter {
-    /// Counts the completions of `board` for each square. That takes many counts, so a choice of plan or
-    /// symmetry is refused. A row or column that does not add up is an [`Error::Verification`].
+    /// Counts the completions of `board` for each square. That takes many counts, so a choice of
+    /// plan or symmetry is refused. A row or column that does not add up is an
+    /// [`Error::Verification`].
     ///
     /// ```
     /// # use queens::{Board, Counter};

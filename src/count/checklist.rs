@@ -69,8 +69,8 @@ impl Checklist {
         self.board.size()
     }
 
-    /// Adds a solution, with the line on which it stands. More than fit in the counter's memory budget
-    /// are an [`Error::Memory`].
+    /// Adds a solution, with the line on which it stands. More than fit in the counter's memory
+    /// budget are an [`Error::Memory`].
     pub fn add(&mut self, solution: &Solution, line: usize) -> Result<(), Error> {
         let needed = (size_of_val(&self.entries[..]) + size_of::<(u128, usize)>()) as u64;
         if solution.columns().len() != self.size() {
@@ -82,8 +82,8 @@ impl Checklist {
         Ok(())
     }
 
-    /// Compares the list with the board's solutions, and names at most `few` that are missing and `few`
-    /// that are repeated. It lists the board only as far as the last that it names.
+    /// Compares the list with the board's solutions, and names at most `few` that are missing and
+    /// `few` that are repeated. It lists the board only as far as the last that it names.
     pub fn review(mut self, few: usize) -> Result<Review, Error> {
         self.counter.in_pool(|| {
             self.entries.par_sort_unstable();
@@ -122,7 +122,8 @@ impl Checklist {
             Vec::from_iter(batch.iter().filter(lacks).take(few).map(Solution::found))
         };
         let mut missing = Vec::new();
-        // The limit gives the progress its scale. So many solutions must include all that are wanted.
+        // The limit gives the progress its scale. So many solutions must include all that are
+        // wanted.
         let listing =
             self.counter.list(&self.board).limit(self.entries.len().saturating_add(few) as u64);
         listing.in_order(sift, |more| {
@@ -133,7 +134,8 @@ impl Checklist {
     }
 }
 
-/// A solution's place among all orders of the columns. There are at most 32! of those, which is below 2^128.
+/// A solution's place among all orders of the columns. There are at most 32! of those, which is
+/// below 2^128.
 fn number(columns: &[u32]) -> u128 {
     let mut free = bits::first(columns.len());
     columns.iter().fold(0, |number, &column| {

@@ -8,7 +8,8 @@ use crate::checkerboard::{PhaseTime, TermDriver};
 use crate::run::{Driver, Method};
 use crate::{Board, Error};
 
-/// What one class of plan 2 would take. A class is the solutions with so many queens on each colour.
+/// What one class of plan 2 would take. A class is the solutions with so many queens on each
+/// colour.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ClassTime {

@@ -75,8 +75,8 @@ impl Counter {
 
     /// Chooses the engine's plan, by its number. By default: the fastest for the board.
     ///
-    /// Every engine has a plan 1, and a plan 3 for partial boards. Plans 2 and 4 are the checkerboard engine's,
-    /// for empty boards from n = 4: for a total, and for a count by column.
+    /// Every engine has a plan 1, and a plan 3 for partial boards. Plans 2 and 4 are the
+    /// checkerboard engine's, for empty boards from n = 4: for a total, and for a count by column.
     ///
     /// ```
     /// # use queens::{Board, Counter};
@@ -193,8 +193,9 @@ impl Counter {
         Ok(count.with(count.by_column.clone().unwrap_or_default()))
     }
 
-    /// The solutions of an empty board up to rotation and reflection, given their `total`. That takes
-    /// a small count of the symmetric ones. A total that cannot be right is an [`Error::Verification`].
+    /// The solutions of an empty board up to rotation and reflection, given their `total`. That
+    /// takes a small count of the symmetric ones. A total that cannot be right is an
+    /// [`Error::Verification`].
     pub fn unique_of(&self, size: usize, total: u128) -> Result<u128, Error> {
         Board::new(size)?;
         let unique = self.in_pool(|| turns::classes(size, total, &self.cancel))?;
@@ -284,8 +285,8 @@ impl Counter {
         self.threads.unwrap_or_else(rayon::current_num_threads)
     }
 
-    /// Runs `work` in this counter's rayon pool: a new one if it was given [`threads`](Self::threads), and
-    /// else the current one.
+    /// Runs `work` in this counter's rayon pool: a new one if it was given
+    /// [`threads`](Self::threads), and else the current one.
     pub fn in_pool<T: Send>(
         &self,
         work: impl FnOnce() -> Result<T, Error> + Send,

@@ -29,8 +29,8 @@ pub struct Estimate {
     pub samples: usize,
     /// The memory budget that the time assumes, in bytes. The count takes no more.
     pub memory: u64,
-    /// The smaller budget whose tactics were timed instead, if this machine could not hold a sample's
-    /// tree. More memory is no slower, so the time is then on the high side.
+    /// The smaller budget whose tactics were timed instead, if this machine could not hold a
+    /// sample's tree. More memory is no slower, so the time is then on the high side.
     pub sampled_memory: Option<u64>,
     /// The least budget that these threads can count in. On a large board that is much slower.
     pub least_memory: u64,
@@ -47,11 +47,11 @@ pub struct Estimate {
 }
 
 impl Counter {
-    /// Times random samples of a count for about `time`. On the largest boards, the least sample can
-    /// take longer: see [`least_estimate_time`](Self::least_estimate_time).
+    /// Times random samples of a count for about `time`. On the largest boards, the least sample
+    /// can take longer: see [`least_estimate_time`](Self::least_estimate_time).
     ///
-    /// Given more threads than there are cores, it times the tactics that a machine with so many would
-    /// use, on the cores that are here.
+    /// Given more threads than there are cores, it times the tactics that a machine with so many
+    /// would use, on the cores that are here.
     ///
     /// ```
     /// # use std::time::Duration;
@@ -115,7 +115,8 @@ impl Counter {
         })
     }
 
-    /// More threads than there are cores stand for another machine, whose memory need not be this one's.
+    /// More threads than there are cores stand for another machine, whose memory need not be this
+    /// one's.
     pub(super) fn setup_to_estimate(&self) -> Result<Setup, Error> {
         let setup = self.setup(Method::Fastest)?;
         Ok(match setup.is_frugal && setup.workers > machine::cores() {

@@ -1,4 +1,7 @@
-//! What is to be counted, and by which plan.
+//! A *job*: a board, together with the plan that counts it.
+//!
+//! Users may leave the engine, the plan, the symmetry and the split depth open. This module settles
+//! them all, refuses combinations that make no sense, and checks the final total.
 
 use std::cell::LazyCell;
 use std::fmt;
@@ -11,7 +14,8 @@ use crate::plan::{Numbering, Plan, Subtotal, auto};
 use crate::run::{Columns, Driver};
 use crate::{Approximation, Board, Engine, Error, Symmetry, published};
 
-/// A board, and the plan that counts it. The work of two counts adds up only if their jobs are equal.
+/// A board, and the plan that counts it. The work of two counts adds up only if their jobs are
+/// equal.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Job {
     pub(crate) board: Board,

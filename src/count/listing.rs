@@ -51,7 +51,8 @@ pub struct Listed {
 }
 
 impl Counter {
-    /// The completions of `board`, found by the backtracker. The engine, symmetry and split depth do not apply.
+    /// The completions of `board`, found by the backtracker. The engine, symmetry and split depth
+    /// do not apply.
     pub fn list(&self, board: &Board) -> Listing {
         Listing {
             counter: self.clone(),
@@ -117,8 +118,8 @@ impl Listing {
         Self { limit: Some(solutions), ..self }
     }
 
-    /// Has the workers `prepare` the solutions, a batch at a time, and hands the results to `accept`
-    /// in order until it breaks off or fails. A slow `accept` holds the workers back.
+    /// Has the workers `prepare` the solutions, a batch at a time, and hands the results to
+    /// `accept` in order until it breaks off or fails. A slow `accept` holds the workers back.
     pub fn in_order<T: Send>(
         &self,
         prepare: impl Fn(&SolutionBatch) -> T + Sync,
@@ -134,7 +135,8 @@ impl Listing {
             if self.is_unique {
                 batch.retain(is_least_of_class);
             }
-            // A batch takes more memory than most of what is made of it. Only a limit needs it again.
+            // A batch takes more memory than most of what is made of it. Only a limit needs it
+            // again.
             (prepare(batch), batch.len(), self.limit.map(|_| batch.clone()))
         };
         let (mut solutions, mut subtrees) = (0, 0);
@@ -169,9 +171,9 @@ impl Listing {
         } else if writer.format() == Format::Svg {
             return self.draw(writer, out);
         }
-        // The texts are used again and again, since workers that free each other's memory soon wait for
-        // each other in the allocator.
-        // So do workers whose memory grows. On a board with that many solutions, the texts are made first.
+        // The texts are used again and again, since workers that free each other's memory soon wait
+        // for each other in the allocator. So do workers whose memory grows. On a board with that
+        // many solutions, the texts are made first.
         let texts = if self.board.size() < 16 || self.limit.is_some() {
             0
         } else {
@@ -202,8 +204,8 @@ impl Listing {
     }
 
     /// Joins what `convert` makes of each batch, at `bytes_each` a solution. More than fit in the
-    /// counter's memory budget are an [`Error::Memory`]: before any is gathered, unless a limit is set on a
-    /// partial board.
+    /// counter's memory budget are an [`Error::Memory`]: before any is gathered, unless a limit is
+    /// set on a partial board.
     pub fn gather<T: Send>(
         &self,
         bytes_each: usize,

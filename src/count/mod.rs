@@ -47,7 +47,8 @@ pub fn count(size: usize) -> Result<u128, Error> {
 pub struct Count<T = u128> {
     /// The number of solutions.
     pub solutions: T,
-    /// For each column, those with the top row's queen there, if they were counted [`by_column`](Counter::by_column).
+    /// For each column, those with the top row's queen there, if they were counted
+    /// [`by_column`](Counter::by_column).
     pub by_column: Option<Vec<u128>>,
     /// The engine that ran: never `Auto`.
     pub engine: Engine,

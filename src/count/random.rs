@@ -5,7 +5,8 @@
 //! tickets are drawn, and the solutions that hold them are found.
 //!
 //! On an empty board the count uses symmetry, so some solutions also hold the tickets of their
-//! rotations and reflections. Turning each result in a random one of the eight ways shares those out.
+//! rotations and reflections. Turning each result in a random one of the eight ways shares those
+//! out.
 
 use std::sync::Mutex;
 
@@ -23,12 +24,12 @@ use crate::{Board, Engine, Error, Progress, Solution, Square, Symmetry};
 const FINDING_COST: f64 = 2.0;
 
 impl Counter {
-    /// So many random completions of `board`, or none if it has none. Each is drawn independently and
-    /// uniformly, so one may come twice.
+    /// So many random completions of `board`, or none if it has none. Each is drawn independently
+    /// and uniformly, so one may come twice.
     ///
-    /// The same `seed` gives the same solutions with any threads, kernel and memory, and asking for more
-    /// only adds to them. The engine, plan, symmetry and split depth do not apply. It takes a few times
-    /// as long as a count.
+    /// The same `seed` gives the same solutions with any threads, kernel and memory, and asking for
+    /// more only adds to them. The engine, plan, symmetry and split depth do not apply. It takes a
+    /// few times as long as a count.
     ///
     /// ```
     /// # use queens::{Board, Counter};
@@ -164,7 +165,8 @@ mod tests {
         empty.into_iter().chain(given).collect()
     }
 
-    /// Every permutation of the columns that is a solution of the board. It shares no search with the engines.
+    /// Every permutation of the columns that is a solution of the board. It shares no search with
+    /// the engines.
     fn naive(board: &Board, placed: &mut Vec<u32>, found: &mut Vec<Solution>) {
         let row = placed.len();
         if row == board.size() {

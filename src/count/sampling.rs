@@ -1,4 +1,8 @@
-//! Timing random samples of a count, spread evenly over its cost.
+//! Timing random samples of a count, for an estimate.
+//!
+//! Units differ in cost by many powers of ten, so sampling them uniformly would mostly time cheap
+//! ones. Samples are spread evenly over the expected cost instead. Each measures how far the real
+//! time differs from the model's, and so gives one guess at the whole.
 
 use std::ops::Range;
 use std::sync::Mutex;

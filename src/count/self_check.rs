@@ -1,4 +1,7 @@
-//! A trial of the chosen kernel before a long count, in case the CPU or compiler gets it wrong.
+//! Trying the chosen kernel on small boards before a long count.
+//!
+//! The vector code is compiled separately for each instruction set, and the tests cannot have run
+//! on every CPU and compiler. A few milliseconds here keep a broken combination from wasting days.
 
 use super::Job;
 use crate::backtrack::reference;

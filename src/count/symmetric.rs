@@ -5,8 +5,9 @@ use crate::backtrack::turns;
 use crate::{Board, Engine, Error, Kernel, Symmetry, Turn};
 
 impl Counter {
-    /// Counts the completions of `board` that `turn` leaves unchanged. They have a plain search of their
-    /// own, so a choice of engine, plan, symmetry or split depth is refused, as is a count by column.
+    /// Counts the completions of `board` that `turn` leaves unchanged. They have a plain search of
+    /// their own, so a choice of engine, plan, symmetry or split depth is refused, as is a count by
+    /// column.
     ///
     /// ```
     /// # use queens::{Board, Counter, Turn};
@@ -37,8 +38,8 @@ impl Counter {
     pub fn count_unique_symmetric(&self, size: usize, turn: Turn) -> Result<Count, Error> {
         let board = Board::new(size)?;
         let all = self.count_symmetric(&board, turn)?;
-        // A class has two solutions if a quarter turn leaves them unchanged, and otherwise four. Rounding
-        // up makes one class of the lone solution at n = 0 or 1.
+        // A class has two solutions if a quarter turn leaves them unchanged, and otherwise four.
+        // Rounding up makes one class of the lone solution at n = 0 or 1.
         let quarter =
             self.in_pool(|| Ok(turns::count(&board, Turn::Quarter, &self.cancel, &|_| {})?))?;
         Ok(all.with((all.solutions + quarter).div_ceil(4)))

@@ -48,7 +48,8 @@ impl Solutions {
         Self::of(stretches(board, Some(turn), &cancel), cancel)
     }
 
-    /// Only the least of each class of rotations and reflections. That has a meaning only on an empty board.
+    /// Only the least of each class of rotations and reflections. That has a meaning only on an
+    /// empty board.
     #[must_use]
     pub fn unique(self) -> Self {
         Self { is_unique: true, ..self }

@@ -1,4 +1,8 @@
-//! Stretches of neighbouring subtrees, and the solutions in them.
+//! Cutting a listing into tasks, and finding the solutions of one task in order.
+//!
+//! The vector search finds solutions in no set order, so each task's must be sorted, and must
+//! therefore be few. But one small subtree would not fill the vectors. So a task is a *stretch* of
+//! neighbouring subtrees, which are searched together.
 
 use std::sync::Arc;
 
@@ -33,14 +37,16 @@ pub(super) fn stretches(board: &Board, turn: Option<Turn>, cancel: &Cancel) -> S
         }));
     }
     let start = start_of(board);
-    // Only one worker at a time can cut off the next stretch, so that must be quick. The last few rows
-    // above the vector search are left to the worker that searches it: enough for up to a millisecond.
+    // Only one worker at a time can cut off the next stretch, so that must be quick. The last few
+    // rows above the vector search are left to the worker that searches it: enough for up to a
+    // millisecond.
     let rows_between = [15, 17, 20, 24].iter().filter(|&&from| size >= from).count();
     let roots = Openings::new(start, size.saturating_sub(ROWS_BELOW).max(2) - rows_between, cancel);
     Box::new(roots.map(move |root| Stretch::Any(Subtrees { start, root, rows_between })))
 }
 
-/// The board, less the squares that plainly hold no queen; with none, if it plainly has no solution.
+/// The board, less the squares that plainly hold no queen; with none, if it plainly has no
+/// solution.
 pub(super) fn start_of(board: &Board) -> Position {
     if board.is_empty() {
         return Position::new(&board.allowed());

@@ -38,9 +38,9 @@ pub fn cores() -> usize {
 
 /// The bytes that a [`Counter`](crate::Counter) may take by default: half of what there is.
 ///
-/// What there is, is the least of the machine's memory, the cgroup's `memory.max` and `memory.high`,
-/// and what Slurm granted, divided among the ranks on this node. On Linux it is also no more than
-/// `ulimit -v` and `ulimit -d` leave.
+/// What there is, is the least of the machine's memory, the cgroup's `memory.max` and
+/// `memory.high`, and what Slurm granted, divided among the ranks on this node. On Linux it is also
+/// no more than `ulimit -v` and `ulimit -d` leave.
 pub fn memory_budget() -> u64 {
     let ram = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
     let machine = Some(System::new_with_specifics(ram).total_memory()).filter(|&bytes| bytes > 0);
@@ -55,8 +55,8 @@ pub fn rank() -> Result<Rank, RankError> {
     Environment::OWN.rank()
 }
 
-/// Fails with [`Error::Ulimit`] unless there is room for even the smallest count on so many threads.
-/// Starting a thread without room would panic.
+/// Fails with [`Error::Ulimit`] unless there is room for even the smallest count on so many
+/// threads. Starting a thread without room would panic.
 pub fn check_ulimit(threads: usize) -> Result<(), Error> {
     check_room(threads, (8 + threads as u64) << 20)
 }
@@ -67,8 +67,9 @@ pub(crate) fn check_room_for_plan(size: usize) -> Result<(), Error> {
     if size > 30 { check_room(0, 70 << 20) } else { Ok(()) }
 }
 
-/// What a count takes at most unless it is offered more. Beyond it, speed grows slowly. On the largest
-/// boards, one tile with its trees takes about 3.9 GB, and each worker's lists and matrix 112 MiB.
+/// What a count takes at most unless it is offered more. Beyond it, speed grows slowly. On the
+/// largest boards, one tile with its trees takes about 3.9 GB, and each worker's lists and matrix
+/// 112 MiB.
 pub(crate) fn enough(threads: usize) -> u64 {
     3_900_000_000 + threads as u64 * (112 << 20)
 }

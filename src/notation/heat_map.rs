@@ -10,11 +10,12 @@ const SIDE: f64 = 480.0;
 const LEFT: f64 = 36.0;
 const TOP: f64 = 72.0;
 const BOTTOM: f64 = 72.0;
-/// The colours of the fewest and of the most. There is one hue and it only gets darker, so the picture
-/// reads the same in grey and to the colour-blind.
+/// The colours of the fewest and of the most. There is one hue and it only gets darker, so the
+/// picture reads the same in grey and to the colour-blind.
 const LIGHTEST: [f64; 3] = [226.0, 238.0, 250.0];
 const DARKEST: [f64; 3] = [8.0, 40.0, 100.0];
-/// The legend is drawn in steps. A gradient would need an id, which two pictures in one page would share.
+/// The legend is drawn in steps. A gradient would need an id, which two pictures in one page would
+/// share.
 const LEGEND_STEPS: usize = 48;
 /// A digit is about this share of the font's size wide, and smaller type is hard to read.
 const DIGIT_WIDTH: f64 = 0.64;
@@ -22,9 +23,9 @@ const SMALLEST_TYPE: f64 = 8.0;
 
 /// Draws counts by square as SVG: the darker a square, the more solutions have a queen on it.
 ///
-/// Rows and columns are numbered from `first`, which is usually 1 or 0. A square shows its count if that
-/// fits, and always when the pointer rests on it. Given queens and blocks are drawn, and a square that no
-/// solution uses is white.
+/// Rows and columns are numbered from `first`, which is usually 1 or 0. A square shows its count if
+/// that fits, and always when the pointer rests on it. Given queens and blocks are drawn, and a
+/// square that no solution uses is white.
 pub fn heat_map(BySquare { board, total, rows }: &BySquare, first: usize) -> String {
     let size = board.size();
     let squares = (0..size * size).map(|index| Square::new(index / size, index % size));

@@ -55,7 +55,8 @@ impl Format {
     }
 }
 
-/// Writes solutions of one size in one format. [`Listing::write`](crate::Listing::write) takes it for many.
+/// Writes solutions of one size in one format. [`Listing::write`](crate::Listing::write) takes it
+/// for many.
 ///
 /// ```
 /// use queens::notation::{Format, Writer};
@@ -87,7 +88,8 @@ impl Writer {
         Self { base: 0, ..self }
     }
 
-    /// A whole document of one solution. A drawing also shows the blocks of the `board` that it completes.
+    /// A whole document of one solution. A drawing also shows the blocks of the `board` that it
+    /// completes.
     pub fn document(&self, solution: &Solution, board: Option<&Board>) -> Vec<u8> {
         if self.format == Format::Svg {
             return self.sheet(board, std::slice::from_ref(solution), Selection::Any);
@@ -106,8 +108,8 @@ impl Writer {
         }
     }
 
-    /// Writes one document of the solutions that [`Counter::sample`](crate::Counter::sample) drew from
-    /// `board`. A drawing names the `seed`.
+    /// Writes one document of the solutions that [`Counter::sample`](crate::Counter::sample) drew
+    /// from `board`. A drawing names the `seed`.
     pub fn write_sample(
         &self,
         solutions: &[Solution],

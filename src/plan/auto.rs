@@ -5,10 +5,10 @@
 
 use super::checkerboard_1;
 use super::partial_3::Effort;
-use crate::search::{Openings, Order, Position, Probe};
+use crate::search::{Openings, Order, Position, RandomPath};
 use crate::{Board, Cancel, Engine, Symmetry};
 
-/// The faster engine. Plan 3 decides by the board as it has made it `tight`.
+/// The engine that should be faster. For plan 3, `tight` is the board as that plan has prepared it.
 pub(crate) fn engine(board: &Board, tight: Option<&Board>) -> Engine {
     match tight.map_or_else(|| prefers_checkerboard(board), prefers_tight_checkerboard) {
         true => Engine::Checkerboard,
@@ -16,7 +16,7 @@ pub(crate) fn engine(board: &Board, tight: Option<&Board>) -> Engine {
     }
 }
 
-/// The backtracker's split depth, likewise.
+/// The backtracker's split depth. `tight` is as for [`engine`].
 pub(crate) fn depth(board: &Board, tight: Option<&Board>) -> usize {
     tight.map_or(split_depth(board.size()), tight_split_depth)
 }
@@ -55,14 +55,18 @@ fn prefers_checkerboard(board: &Board) -> bool {
     if board.is_empty() {
         return board.size() >= 10;
     }
-    beats(board, Probe::mean_nodes(Position::new(&board.allowed()).settled(), 512))
+    beats(board, RandomPath::mean_nodes(Position::new(&board.allowed()).settled(), 512))
 }
 
-/// The same, for plan 3. A node above is about a nanosecond.
+/// The same for plan 3. One node of the plain search takes about a nanosecond, so the same
+/// comparison serves.
 fn prefers_tight_checkerboard(tight: &Board) -> bool {
     beats(tight, Effort::of(Position::new(&tight.allowed()).settled()).nanoseconds)
 }
 
+/// Whether the checkerboard engine should beat a search of so many nodes. By timing, it takes about
+/// as long as 5,000 nodes for each set of rows and 2 for each key. A search of under two million is
+/// over in a moment anyway.
 fn beats(board: &Board, nodes: f64) -> bool {
     nodes > 2e6 && {
         let (row_sets, keys) = checkerboard_1::extent(&board.allowed());

@@ -1,11 +1,12 @@
 //! Plan `checkerboard`, version 4: an empty board by column, with all columns counted together.
 //!
-//! The keys and units are [plan 1's](super::checkerboard_1). The colour that holds the top row keeps
-//! its count apart for each column of that queen, so the other colour is counted once for all columns.
+//! The keys and units are [plan 1's](super::checkerboard_1). The colour that holds the top row
+//! keeps its count apart for each column of that queen, so the other colour is counted once for all
+//! columns.
 //!
-//! Even and odd swap their meanings: the top row and left column count as odd, so that the top row is
-//! among the pivot's lines. Bits and indices still start at 0.
-//! A subtotal is the left half of a row, since a mirror image adds to the same entry.
+//! Even and odd swap their meanings: the top row and left column count as odd, so that the top row
+//! is among the pivot's lines. Bits and indices still start at 0. A subtotal is the left half of a
+//! row, since a mirror image adds to the same entry.
 //!
 //! | board | the keys that are counted | for |
 //! |---|---|---|
@@ -20,7 +21,8 @@ use crate::board::{ByColour, Colour};
 
 pub(crate) const SIZES: RangeInclusive<usize> = 4..=32;
 
-/// A key that is its own mirror image gives half its solutions to a column, and half to its opposite.
+/// A key that is its own mirror image gives half its solutions to a column, and half to its
+/// opposite.
 const HALVES: u128 = 2;
 
 /// Each cell is split by the edge's queen, so chunks are shorter than in plan 1.
@@ -28,8 +30,9 @@ pub(crate) const MOST_IN_CHUNK: usize = 128;
 
 /// A row whose queen's column is recorded.
 ///
-/// In plan 4 that is the top or the bottom row itself, and the `inset` is 0. A count by square, which is
-/// never stored, uses the same keys to record the rows that lie 2 × `inset` rows further in.
+/// In plan 4 that is the top or the bottom row itself, and the `inset` is 0. A count by square,
+/// which is never stored, uses the same keys to record the rows that lie 2 × `inset` rows further
+/// in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Edge {
     Top,
@@ -37,7 +40,8 @@ pub(crate) enum Edge {
 }
 
 impl Edge {
-    /// Those by which a pivot's keys are counted: the bottom too, if it also stands for its reverse.
+    /// Those by which a pivot's keys are counted: the bottom too, if it also stands for its
+    /// reverse.
     pub fn of(pivot: &Set) -> &'static [Self] {
         &[Self::Top, Self::Bottom][..pivot.copies as usize]
     }
@@ -57,7 +61,8 @@ impl Edge {
     }
 }
 
-/// The entry of a subtotal to which a solution with its edge's queen in `column` adds, and how often.
+/// The entry of a subtotal to which a solution with its edge's queen in `column` adds, and how
+/// often.
 pub(crate) fn entry(column: usize, size: usize) -> (usize, u128) {
     let opposite = size - 1 - column;
     (column.min(opposite), if column == opposite { 2 } else { 1 })

@@ -1,8 +1,10 @@
-//! Plans: what a count consists of, apart from how it is carried out.
+//! Plans: what a count consists of, as opposed to how it is carried out.
 //!
-//! A plan says which units exist, in what order, with which weights, and how they are dealt to
-//! shards. Checkpoints rely on all of that for good, so a released plan is never edited: a change
-//! is a new module beside it. Nothing here knows of kernels, threads or memory.
+//! A *plan* cuts a count into numbered, independent *units* of work, and says which shard gets
+//! each. A checkpoint stores only unit numbers and subtotals, so it can be resumed only if those
+//! mean the same in every release and on every machine. Therefore a released plan is never edited:
+//! a change is a new module beside it. And nothing here may depend on the kernel, the threads or
+//! the memory.
 
 pub(crate) mod auto;
 pub(crate) mod backtrack_1;
@@ -52,9 +54,10 @@ pub(crate) trait Numbering: Send + Sync {
     }
 }
 
-/// The player who gets item number `hand`, when items go to 0, 1, …, k − 1, k − 1, …, 1, 0 and round
-/// again. That cancels a steady trend in their cost.
-fn deal(hand: u64, players: u64) -> u64 {
-    let seat = hand % players;
-    if (hand / players).is_multiple_of(2) { seat } else { players - 1 - seat }
+/// The shard that gets a portion of the work, by the number of that portion. Portions go to the
+/// shards 0, 1, …, k − 1, then back k − 1, …, 1, 0, and so on. Going back and forth cancels a
+/// steady trend in their cost.
+fn deal(portion: u64, shards: u64) -> u64 {
+    let seat = portion % shards;
+    if (portion / shards).is_multiple_of(2) { seat } else { shards - 1 - seat }
 }

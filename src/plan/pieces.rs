@@ -1,5 +1,8 @@
-//! Pieces, the fixed ranges of units whose subtotals a checkpoint keeps; and shards, which share
-//! them out.
+//! Pieces and shards.
+//!
+//! A large count has billions of units, which is too many to store a subtotal for each. So a
+//! checkpoint keeps one for each *piece*, which is a fixed range of units. A *shard* is the pieces
+//! that one process counts, when a count is spread over several.
 
 use std::fmt;
 use std::ops::Range;

@@ -1,6 +1,8 @@
-//! A count by column, as one count for each: any plan of a total will do.
+//! A count by column, made of one ordinary count for each column of the top queen. It works with
+//! any plan.
 //!
-//! The columns' units are numbered on from each other, from left to right. Checkpoints rely on that.
+//! The units of the second column are numbered on from those of the first, and so on from left to
+//! right. Checkpoints rely on that order.
 
 use std::ops::Range;
 

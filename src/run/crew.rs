@@ -1,5 +1,8 @@
-//! The one scheduler. An engine says which tasks are independent, and a [`Crew`] of rayon workers
-//! runs them.
+//! Handing tasks to the workers. Both engines and the lister use this one scheduler.
+//!
+//! An engine says which of its tasks are independent, and a [`Crew`] runs them on the current rayon
+//! pool. Going through one place means that every task checks for cancelling and is timed, and that
+//! the traps of nested parallelism are avoided once.
 
 use std::iter::Peekable;
 use std::ops::Range;
@@ -79,8 +82,8 @@ impl<'a> Crew<'a> {
         if self.is_alone || tasks.len() < 2 {
             return tasks.into_iter().map(work).collect();
         }
-        // Each task is a job of its own. With `par_iter`, a worker that waits for its own tasks could
-        // steal half of another's, and would be long in coming back.
+        // Each task is a job of its own. With `par_iter`, a worker that waits for its own tasks
+        // could steal half of another's, and would be long in coming back.
         let mut results = Vec::from_iter(tasks.iter().map(|_| Err(Stopped)));
         rayon::scope_fifo(|scope| {
             for (task, result) in tasks.into_iter().zip(&mut results) {
@@ -90,8 +93,8 @@ impl<'a> Crew<'a> {
         results.into_iter().collect()
     }
 
-    /// Does the tasks in order, no more than `most` at once. Each gets what an earlier one left behind
-    /// for it, or else the default.
+    /// Does the tasks in order, no more than `most` at once. Each gets what an earlier one left
+    /// behind for it, or else the default.
     pub fn at_most<T: Send, Left: Default>(
         &self,
         most: usize,

@@ -1,4 +1,8 @@
-//! What the runner asks of an engine.
+//! What the runner needs from an engine.
+//!
+//! A plan says which units there are. A *driver* counts them, and says roughly what they cost in
+//! time and memory. Each engine has a driver for each kind of plan, and the runner, the checkpoints
+//! and the estimates work with any of them.
 
 use std::ops::Range;
 
@@ -48,7 +52,8 @@ pub(crate) trait Driver: Send + Sync {
         Ok(self.cost_of(todo))
     }
 
-    /// The most bytes that one sample holds, where that is more than a worker's share of the budget.
+    /// The most bytes that one sample holds, where that is more than a worker's share of the
+    /// budget.
     fn sample_bytes(&self, _setup: &Setup) -> Result<u64, Error> {
         Ok(0)
     }

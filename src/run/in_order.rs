@@ -39,12 +39,12 @@ struct State<I, A, R, B> {
 }
 
 impl Crew<'_> {
-    /// The tasks for each worker that may be begun and not yet handed over. With fewer, the workers would
-    /// often run out of room behind one slow task at the front.
+    /// The tasks for each worker that may be begun and not yet handed over. With fewer, the workers
+    /// would often run out of room behind one slow task at the front.
     pub const AHEAD_PER_WORKER: usize = 14;
 
-    /// Hands each task's result to `accept`, in order, until that breaks off. A slow `accept` holds the
-    /// workers back. It starts with one task, so that the first result comes at once.
+    /// Hands each task's result to `accept`, in order, until that breaks off. A slow `accept` holds
+    /// the workers back. It starts with one task, so that the first result comes at once.
     pub fn in_order<T, R: Send, B: Send>(
         &self,
         tasks: impl Iterator<Item = T> + Send,

@@ -1,9 +1,9 @@
 //! Finding the solution that has a given number, without listing those before it.
 //!
 //! Think of a count as a lottery. A unit of work holds as many *tickets* as its subtotal, and the
-//! tickets of all units are numbered on from each other. A unit hands its tickets on to its parts, in
-//! a fixed order and as many to each as it counts, and so on down to single solutions. To find who
-//! holds a ticket, only the parts on the way to it have to be counted again.
+//! tickets of all units are numbered on from each other. A unit hands its tickets on to its parts,
+//! in a fixed order and as many to each as it counts, and so on down to single solutions. To find
+//! who holds a ticket, only the parts on the way to it have to be counted again.
 
 use super::{Crew, Driver, Setup};
 use crate::{Error, Square};

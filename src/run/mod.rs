@@ -75,7 +75,8 @@ struct Reduction {
     /// The units that are finished, and those in all.
     finished: u64,
     total: u64,
-    /// The share of the cost that the finished units have, and the share that was reported as worked.
+    /// The share of the cost that the finished units have, and the share that was reported as
+    /// worked.
     finished_share: f64,
     worked_share: f64,
 }

@@ -1,4 +1,8 @@
-//! Rows and columns alike: each needs one queen, so a search may go on with either.
+//! Choosing which row or column to fill next. In this crate, a *line* of the board is a row or a
+//! column.
+//!
+//! Every line needs exactly one queen, so a search may go on with any of them. Taking the
+//! *tightest*, which has the fewest open squares, finds dead ends soonest.
 
 use super::Position;
 use crate::{Square, bits};

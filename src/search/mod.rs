@@ -9,7 +9,7 @@ mod line;
 mod openings;
 mod orbits;
 mod position;
-mod probe;
+mod random_path;
 
 pub(crate) use attempt::Attempt;
 pub(crate) use batches::{Counting, Listing, Seed};
@@ -17,4 +17,4 @@ pub(crate) use line::{Line, Order};
 pub(crate) use openings::{Opening, Openings};
 pub(crate) use orbits::{Orbits, Placed};
 pub(crate) use position::Position;
-pub(crate) use probe::{Probe, pick};
+pub(crate) use random_path::{RandomPath, pick};

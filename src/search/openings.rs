@@ -1,4 +1,8 @@
-//! The placements of a position's first lines, in lexicographic order.
+//! Walking through the placements of the first few rows, in lexicographic order.
+//!
+//! Each such placement, an *opening*, is the root of an independent subtree that a worker can
+//! search. A deep split has billions of them, so they are made one at a time, as they are asked
+//! for.
 
 use super::{Line, Order, Position};
 use crate::bits;
@@ -20,7 +24,8 @@ impl Opening {
     }
 }
 
-/// Walks the openings of `depth` rows, leaving out those that strand a row or a column.
+/// An iterator over the openings of `depth` rows. It leaves out those after which some row or
+/// column has no open square.
 ///
 /// It ends early when cancelled, so a caller must check for that before trusting the end.
 #[derive(Debug)]

@@ -1,7 +1,9 @@
-//! The search for solutions that a turn leaves unchanged.
+//! The search for solutions that a half or quarter turn of the board leaves unchanged.
 //!
-//! A queen comes with her images, her *orbit*. What is taken so far is symmetric too, so if she is
-//! safe, they all are. Rows are filled from the top, so solutions come in lexicographic order.
+//! Filtering all solutions would be far too slow, as only about the square root of them are
+//! symmetric. Instead, each queen is placed together with her images under the turn, which we call
+//! her *orbit*. The queens placed so far are symmetric too, so if she is safe from them, her images
+//! are. Rows are filled from the top, so the solutions come in lexicographic order.
 
 use std::ops::BitOr;
 use std::sync::Arc;
@@ -68,7 +70,8 @@ impl Orbits {
                 orbits.lines[square.row][square.column] = lines;
             }
         }
-        // Queens come in fours, but for one in the centre. A search would take long to find that out.
+        // Queens come in fours, but for one in the centre. A search would take long to find that
+        // out.
         if turn == Turn::Quarter && size % 4 > 1 {
             orbits.open.fill(0);
         }

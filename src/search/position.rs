@@ -1,4 +1,8 @@
 //! What is left of a board after some queens are placed.
+//!
+//! The classic backtracker keeps three bitmasks, which works only if the rows are filled in order
+//! on an empty board. A position keeps the open squares of every row instead. That is slower, but
+//! queens can be placed in any order, so it is used near the root of a search.
 
 use crate::{Square, bits};
 

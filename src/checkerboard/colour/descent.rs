@@ -1,7 +1,8 @@
 //! Taking a stream down a tree.
 //!
-//! At each fork, the stream loses its own takers of the diagonal before it meets the lanes that
-//! take it. What reaches a block is all that need be tested against it.
+//! Every lane below a fork takes the fork's diagonal. So on the way into a fork, the stream is
+//! sifted: it loses the placements that take that diagonal too. Only what is left when it reaches a
+//! block has to be tested against that block.
 
 use std::ops::Range;
 
@@ -11,26 +12,30 @@ use super::growth::Fork;
 use super::tree::Tree;
 use crate::cancel::{Cancel, Stoppable};
 use crate::checkerboard::kernel::{
-    Open, Sieve, Sifted, Squares, Stream, Tables, Tallier, Upcoming, Word, probes,
+    Open, Sieve, Sifted, Squares, Stream, Tables, Tallier, Upcoming, Word, lookups,
 };
-use crate::run::parts;
 use crate::simd::prefetch;
+use crate::run::parts;
 
-/// Each fork adds a diagonal that its lanes share, and a placement has at most this many.
+/// The greatest depth of a tree. Each fork adds a diagonal that all its lanes take, and a placement
+/// of 16 queens takes 32.
 pub(super) const MOST_FORKS: usize = 32;
 
-/// A leaf takes a longer stream in pieces, which bounds a worker's memory.
-const MOST_PROBE_BYTES: usize = 1 << 19;
+/// A stream that would take more bytes than this once it is prepared for testing goes through in
+/// parts. That bounds a worker's memory.
+const MOST_LOOKUP_BYTES: usize = 1 << 19;
 
+/// What stays the same while one stream goes down one tree.
 pub(super) struct Descent<'a, S, T> {
     pub simd: S,
     pub tree: &'a Tree,
     pub squares: &'a Squares,
-    /// Of each block, for these squares.
+    /// How many planes at the end of each block this stream never needs, so that they need not be
+    /// fetched.
     pub unused_planes: usize,
     pub sieves: &'a [Sieve; 64],
     pub tables: &'a mut Tables,
-    /// Room for a leaf's stream, made ready to test.
+    /// Room for the stream that reaches some blocks, once it is prepared for testing.
     pub offsets: &'a mut Vec<u64>,
     pub tallier: T,
     /// The blocks to visit.
@@ -39,7 +44,8 @@ pub(super) struct Descent<'a, S, T> {
 }
 
 impl<S: Simd, T: Tallier> Descent<'_, S, T> {
-    /// The stream keeps to `open` squares. `room` has a place for it at each depth below.
+    /// Takes a stream through some `blocks` and the `forks` that divide them. Its queens stand only
+    /// on `open` squares. `room` has space for one sifted stream at each depth below.
     pub fn descend<W: Word>(
         &mut self,
         mut forks: &[Fork],
@@ -66,10 +72,10 @@ impl<S: Simd, T: Tallier> Descent<'_, S, T> {
             }
         }
         blocks.start = blocks.start.max(self.wanted.start);
-        if stream.len() * size_of::<W::Probe>() <= MOST_PROBE_BYTES {
+        if stream.len() * size_of::<W::Lookups>() <= MOST_LOOKUP_BYTES {
             return self.visit(blocks, stream, open);
         }
-        parts(0..stream.len(), MOST_PROBE_BYTES / size_of::<W::Probe>()).try_for_each(|piece| {
+        parts(0..stream.len(), MOST_LOOKUP_BYTES / size_of::<W::Lookups>()).try_for_each(|piece| {
             let within = |&start: &u32| {
                 ((start as usize).clamp(piece.start, piece.end) - piece.start) as u32
             };
@@ -82,6 +88,7 @@ impl<S: Simd, T: Tallier> Descent<'_, S, T> {
         })
     }
 
+    /// Tests the stream against blocks that no further fork divides, and tallies the hits.
     fn visit<W: Word>(
         &mut self,
         blocks: Range<usize>,
@@ -92,7 +99,7 @@ impl<S: Simd, T: Tallier> Descent<'_, S, T> {
             return Ok(());
         }
         let Self { simd, tree, .. } = *self;
-        let stream = probes(simd, stream, self.offsets);
+        let stream = lookups(simd, stream, self.offsets);
         for first in blocks.clone().step_by(T::abreast(simd)) {
             self.cancel.check()?;
             let these = first..blocks.end.min(first + T::abreast(simd));
@@ -102,7 +109,7 @@ impl<S: Simd, T: Tallier> Descent<'_, S, T> {
             let planes = later.as_flattened();
             let next = &mut Upcoming(&planes[..planes.len().saturating_sub(self.unused_planes)]);
             self.tables.fill(simd, these, self.squares, open, next);
-            later_cells.iter().step_by(32).for_each(|line| prefetch(simd, line));
+            later_cells.iter().step_by(32).for_each(|cache_line| prefetch(simd, cache_line));
             self.tallier.add(simd, self.tables, their_cells, stream, next);
             next.0.iter().for_each(|plane| prefetch(simd, plane));
         }

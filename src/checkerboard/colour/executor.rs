@@ -1,4 +1,8 @@
-//! Listing, slicing and streaming, with each worker's scratch space.
+//! The three steps of counting a colour, as the drivers call them: make a list, store lists in a
+//! tree, and stream a list past a tree.
+//!
+//! Each step needs large buffers, and allocating them every time would take longer than a short
+//! step does. So the executor keeps a set for each worker, its *scratch* memory.
 
 use std::ops::Range;
 
@@ -18,6 +22,7 @@ use crate::checkerboard::kernel::{
 use crate::run::{Crew, PerWorker};
 use crate::simd::Vectors;
 
+/// Carries out the steps on one kernel, with one crew of workers.
 pub struct Executor<'a> {
     pub vectors: Vectors,
     pub crew: Crew<'a>,
@@ -34,6 +39,7 @@ pub struct Pass<'a> {
     pub cells: usize,
 }
 
+/// One worker's buffers.
 #[derive(Default)]
 struct Scratch {
     lister: Lister,

@@ -1,4 +1,8 @@
-//! Many cells of one lattice, and the chunks in which they are listed.
+//! Many cells of one lattice.
+//!
+//! A cell is a set of rows with a set of columns. The engine always needs every combination of some
+//! sets of rows with some sets of columns, so it stores just those sets, as a *grid*. A grid can
+//! have too many placements to list at once, so it is listed in *chunks* of neighbouring cells.
 
 use std::ops::Range;
 

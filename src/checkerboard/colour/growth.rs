@@ -1,33 +1,42 @@
-//! Growing a tree: choosing its forks, and sorting the lanes to them.
+//! Growing a tree: choosing its forks, and sorting the lanes into them.
 //!
-//! In a plain tree, the lanes left over at the end of each branch share few diagonals, and their
-//! blocks take most of the tests. So a branch *hands back* the lanes for which it finds no good
-//! block. They rejoin those on the other side of its fork, where they may find better company.
+//! The basic step is greedy. Pick the diagonal that should spare the most tests, and move the lanes
+//! that take it, its *takers*, to the front. Grow a branch from those, and repeat with the other
+//! lanes.
+//!
+//! Done just like that, every branch ends in some left-over lanes that share few diagonals, and
+//! their blocks get most of the tests. So a branch *hands back* the lanes for which it finds no
+//! good block. They rejoin the lanes outside its fork, and may share a better diagonal with those.
+//! That spares a third to a half of the tests.
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
 use super::grid::Grid;
-use super::partition::Span;
-use super::popularity::{Scouts, takers};
+use super::partition::LaneRange;
+use super::popularity::{StreamSample, takers};
 use crate::cancel::Stoppable;
 use crate::checkerboard::kernel::{self, LANES};
 use crate::run::Crew;
 use crate::simd::Vectors;
 
-/// Diagonals that may fail to fill a block before a branch gives up on forking.
+/// A branch stops forking once this many diagonals in a row have failed to give a good block.
 const PATIENCE: usize = 3;
-/// More would hardly make a tree better.
-const MOST_SCOUTS: usize = 32_768;
-/// This keeps the search for scouts a small part of the work.
+/// The most placements in the sample of the stream. A larger sample hardly makes the tree better.
+const LARGEST_STREAM_SAMPLE: usize = 32_768;
+/// Drawing the sample gets one try for every so many lanes, which keeps it a small part of the
+/// work.
 const LANES_PER_TRY: usize = 64;
-/// The exponent that timed best is this times the square of the mean share of the lanes that take a
-/// lane's diagonals. A greater one spares more tests, but takes more sifting and far longer to grow.
+/// A tree of b blocks divides the number of tests by about b^e. We take e = 3.4 m², where m is the
+/// chance that another lane takes a given diagonal of a lane. The 3.4 was found by timing. A
+/// greater value spares more tests, but takes more sifting, and the tree takes far longer to grow.
 const STEEPNESS: f32 = 3.4;
 
-/// A tree is grown as at least so many independent branches for each helper, since they differ in size.
+/// A tree is cut into at least this many independent branches for each helping worker. Branches
+/// differ in size, so one each would leave workers idle.
 const BRANCHES_PER_WORKER: usize = 8;
-/// A branch of fewer blocks than this, over the number of workers, grows too quickly to be worth sharing.
+/// A branch of fewer blocks than this, over the number of workers, grows too quickly to be worth
+/// sharing.
 const WORTH_SHARING: usize = 4096;
 
 /// Some blocks whose every lane takes one diagonal.
@@ -39,31 +48,32 @@ pub(super) struct Fork {
     pub forks: u32,
 }
 
-/// Slices all the lanes, and returns the tree's forks.
+/// Sorts all the lanes and turns them into blocks. Returns the forks of the tree.
 pub(super) fn grow(
     vectors: Vectors,
     crew: &Crew,
-    mut span: Span,
+    mut lane_range: LaneRange,
     streamed: &Grid,
     workers: usize,
 ) -> Stoppable<Vec<Fork>> {
     dispatch!(vectors.level, simd => {
-        let lanes = span.taken.len();
-        let own = takers(simd, span.taken).map(|takers| takers / lanes as f32);
+        let lanes = lane_range.taken.len();
+        let own = takers(simd, lane_range.taken).map(|takers| takers / lanes as f32);
         let mean = own.iter().map(|share| share * share).sum::<f32>() / own.iter().sum::<f32>();
-        let most_scouts = (256 + span.blocks()).min(MOST_SCOUTS);
-        let scouts = &Scouts::draw(simd, crew, streamed, most_scouts, lanes / LANES_PER_TRY, own)?;
+        let sample_size = (256 + lane_range.blocks()).min(LARGEST_STREAM_SAMPLE);
+        let stream_sample = &StreamSample::draw(simd, crew, streamed, sample_size, lanes / LANES_PER_TRY, own)?;
         // Slots of one cell must stay together, so a dense tree hands nothing back.
-        let leniency = if span.has_slots() { f32::INFINITY } else { 1.0 };
-        let most_alone = (span.blocks() / (BRANCHES_PER_WORKER * (workers - 1) + 1)).max(WORTH_SHARING / workers);
+        let leniency = if lane_range.has_slots() { f32::INFINITY } else { 1.0 };
+        let most_alone = (lane_range.blocks() / (BRANCHES_PER_WORKER * (workers - 1) + 1)).max(WORTH_SHARING / workers);
         let grower = Grower { simd, crew, workers, most_alone, exponent: STEEPNESS * mean * mean, leniency };
-        let root = Branch { scouts, shared: 0, passing: 1.0, limit: f32::INFINITY };
+        let root = Branch { stream_sample, shared: 0, passing: 1.0, limit: f32::INFINITY };
         let mut forks = Vec::new();
-        grower.grow(&mut span, root, &mut forks)?;
+        grower.grow(&mut lane_range, root, &mut forks)?;
         Ok(forks)
     })
 }
 
+/// What stays the same while one tree is grown.
 struct Grower<'a, S> {
     simd: S,
     crew: &'a Crew<'a>,
@@ -71,50 +81,64 @@ struct Grower<'a, S> {
     workers: usize,
     /// Growing b blocks into a tree divides their tests by about b to this power.
     exponent: f32,
-    /// How many times worse than the others' a taker's block may be, at first.
+    /// How many times more tests a block of takers may get than a block of the other lanes would,
+    /// before it is handed back. This is the starting value.
     leniency: f32,
-    /// In a larger branch, the others do not wait for what the takers hand back. That makes a worse
-    /// tree, but gives more workers a part in it.
+    /// In a branch of more blocks than this, the other lanes go ahead without waiting for what the
+    /// takers hand back. That makes a slightly worse tree, but lets more workers grow it.
     most_alone: usize,
 }
 
 /// A place in a tree that is being grown.
 #[derive(Clone, Copy)]
 struct Branch<'a> {
-    scouts: &'a Scouts,
+    stream_sample: &'a StreamSample,
     /// The diagonals that all its lanes take.
     shared: u64,
     /// The share of a stream that would reach it.
     passing: f32,
-    /// If more would reach a block, its lanes are handed back.
+    /// If a greater share of the stream would reach a block, its lanes are handed back.
     limit: f32,
 }
 
 impl<S: Simd> Grower<'_, S> {
-    /// Makes blocks from the front of the span, and returns how many. The rest is handed back.
-    fn grow(&self, span: &mut Span, branch: Branch, forks: &mut Vec<Fork>) -> Stoppable<usize> {
-        let forked = self.fork(span, branch, forks)?;
-        let kept = if branch.passing <= branch.limit { span.blocks() } else { forked };
-        for lanes in &mut span.taken.as_chunks_mut::<LANES>().0[forked..kept] {
+    /// Grows a branch. Finished blocks go to the front of the lanes, and it returns their number.
+    /// The lanes behind them are handed back.
+    fn grow(
+        &self,
+        lane_range: &mut LaneRange,
+        branch: Branch,
+        forks: &mut Vec<Fork>,
+    ) -> Stoppable<usize> {
+        let forked = self.fork(lane_range, branch, forks)?;
+        let kept = if branch.passing <= branch.limit { lane_range.blocks() } else { forked };
+        for lanes in &mut lane_range.taken.as_chunks_mut::<LANES>().0[forked..kept] {
             self.crew.cancel.check()?;
             kernel::slice(self.simd, lanes);
         }
         Ok(kept)
     }
 
-    /// The same, but it hands back every lane that takes no fork.
-    fn fork(&self, span: &mut Span, branch: Branch, forks: &mut Vec<Fork>) -> Stoppable<usize> {
-        let Branch { scouts, shared, passing, limit } = branch;
+    /// Makes the forks of a branch, and returns the number of blocks below them. Lanes that are
+    /// below no fork are left unfinished.
+    fn fork(
+        &self,
+        lane_range: &mut LaneRange,
+        branch: Branch,
+        forks: &mut Vec<Fork>,
+    ) -> Stoppable<usize> {
+        let Branch { stream_sample, shared, passing, limit } = branch;
         let expected = |blocks: usize| passing * (blocks as f32).powf(-self.exponent);
         let (mut done, mut tried, mut failures, mut leniency) = (0, shared, 0, self.leniency);
-        while let [_, mut rest] = span.split_at(done)
+        while let [_, mut rest] = lane_range.split_at(done)
             && let all @ 1.. = rest.blocks()
             && failures < PATIENCE
             && expected(all) <= limit
-            && let Some(diagonal) = self.best_diagonal(rest.taken, scouts, tried)
+            && let Some(diagonal) = self.best_diagonal(rest.taken, stream_sample, tried)
         {
             let blocks = rest.partition(self.simd, diagonal, self.crew, self.workers)?;
-            // A taker is better off among the others than in a block that is worse than theirs.
+            // A taker should go back to the other lanes rather than end up in a block that gets
+            // more tests than theirs will.
             let own_limit = leniency * expected(all - blocks);
             let limited = |own: f32| Branch { limit: limit.min(own), ..branch };
             let [mut takers, mut others] = rest.split_at(blocks);
@@ -132,7 +156,8 @@ impl<S: Simd> Grower<'_, S> {
                 take()?
             };
             done += kept;
-            // Takers that mostly come back were asked for too much.
+            // More than half of the takers came back without a block, so the limit was too strict.
+            // Relax it.
             if 2 * kept < blocks {
                 leniency *= 1.5;
                 if kept == 0 && own_limit < limit {
@@ -145,11 +170,12 @@ impl<S: Simd> Grower<'_, S> {
         Ok(done)
     }
 
-    /// The same for the takers of a diagonal, under one new fork.
+    /// Grows a branch from the takers of a diagonal, under one new fork. Returns the number of
+    /// blocks that it kept.
     fn take(
         &self,
         diagonal: usize,
-        takers: &mut Span,
+        takers: &mut LaneRange,
         above: Branch,
         forks: &mut Vec<Fork>,
     ) -> Stoppable<usize> {
@@ -157,9 +183,9 @@ impl<S: Simd> Grower<'_, S> {
             return Ok(0);
         }
         let branch = Branch {
-            scouts: &above.scouts.sifted(self.simd, diagonal),
+            stream_sample: &above.stream_sample.sifted(self.simd, diagonal),
             shared: above.shared | 1 << diagonal,
-            passing: above.passing * (1.0 - above.scouts.popularity[diagonal]),
+            passing: above.passing * (1.0 - above.stream_sample.popularity[diagonal]),
             limit: above.limit,
         };
         let first = forks.len();
@@ -174,11 +200,17 @@ impl<S: Simd> Grower<'_, S> {
         Ok(kept)
     }
 
-    /// The diagonal that should spare the most tests, if any has a block's worth of takers.
-    fn best_diagonal(&self, taken: &[u64], scouts: &Scouts, excluded: u64) -> Option<usize> {
+    /// The diagonal that should spare the most tests: the number of blocks that its takers fill,
+    /// times the share of the stream that takes it too. There is none if no diagonal fills a block.
+    fn best_diagonal(
+        &self,
+        taken: &[u64],
+        stream_sample: &StreamSample,
+        excluded: u64,
+    ) -> Option<usize> {
         let takers = takers(self.simd, taken);
         let (mut best, mut most) = (None, 0.0);
-        for (diagonal, popularity) in scouts.popularity.iter().enumerate() {
+        for (diagonal, popularity) in stream_sample.popularity.iter().enumerate() {
             let spared = (takers[diagonal] / LANES as f32) as u32 as f32 * popularity;
             if spared > most && excluded >> diagonal & 1 == 0 {
                 (best, most) = (Some(diagonal), spared);

@@ -1,4 +1,8 @@
-//! Placements on their way into a tree.
+//! Placements that are waiting to be sorted into a tree.
+//!
+//! A list stores each placement as its columns, which mean something only together with the list's
+//! rows. A tree mixes placements from many sets of rows. So each is reduced here to the two things
+//! that matter about it: the diagonals that it takes, and the number of its cell.
 
 use super::list::{List, Words};
 use super::spares::{Lent, Spares};
@@ -21,7 +25,7 @@ impl Lanes {
     /// A cell's number takes 16 bits.
     pub const MOST_CELLS: usize = 1 << 16;
 
-    /// None yet, with room for so many.
+    /// An empty set, with room for this many lanes.
     pub fn new(lanes: usize, tally: Tally, spares: &Spares) -> Self {
         let capacity = lanes.next_multiple_of(LANES);
         Self {
@@ -32,7 +36,8 @@ impl Lanes {
         }
     }
 
-    /// Empty ones with that much room, in the same memory if it will do: fresh pages are slow.
+    /// An empty set with room for this many lanes. It keeps the same memory if that is large
+    /// enough, since the system is slow to hand out fresh pages.
     pub fn renewed(self, lanes: usize, spares: &Spares) -> Self {
         let tally = self.tally;
         let capacity = lanes.next_multiple_of(LANES);
@@ -43,7 +48,7 @@ impl Lanes {
         Self::new(lanes, tally, spares)
     }
 
-    /// The lanes that a list takes, with each cell in whole slots.
+    /// The lanes that a list needs, once each of its cells is padded to whole slots.
     pub fn needed(list: &List, tally: Tally) -> usize {
         let lengths = list.starts.windows(2).map(|cell| (cell[1] - cell[0]) as usize);
         lengths.map(|length| length.next_multiple_of(tally.slot())).sum()

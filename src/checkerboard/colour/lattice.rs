@@ -1,13 +1,24 @@
-//! The four lattices: the squares of one row parity and one column parity.
+//! The four lattices of a board.
 //!
-//! Neighbours in a lattice are two squares apart, so its diagonals are the board's own, and
-//! placing queens on it is the ordinary problem on a board of half the size.
+//! A *lattice* is the squares of one row parity and one column parity, such as the even rows with
+//! the odd columns. Each colour consists of two. A *cell* is some rows and as many columns of one
+//! lattice, and a *placement* puts a queen in each of them so that none attacks another.
+//!
+//! ```text
+//! a b a b      a: even rows, even columns    black is a and d
+//! c d c d      b: even rows, odd columns     white is b and c
+//! a b a b      c: odd rows, even columns
+//! c d c d      d: odd rows, odd columns
+//! ```
+//!
+//! Neighbours in a lattice are two squares apart, so its diagonals are diagonals of the board.
+//! Placing queens on it is therefore the ordinary puzzle on a board of half the size.
 
 use oorandom::Rand64;
 
 use crate::board::Parity;
 use crate::checkerboard::kernel::Squares;
-use crate::search::{Position, Probe};
+use crate::search::{Position, RandomPath};
 use crate::{Square, bits};
 
 #[derive(Clone, Debug)]
@@ -60,7 +71,7 @@ impl Lattice {
         Cell { lattice: self, rows, columns }
     }
 
-    pub fn has_blocks(&self) -> bool {
+    pub fn has_blocked_squares(&self) -> bool {
         let mut rows = 0..self.row_parity.lines(self.size);
         rows.any(|row| bits::len(self.allowed.open(row)) < self.width())
     }
@@ -118,8 +129,8 @@ impl Cell<'_> {
         bits::members(self.rows).map(|row| u128::from(position.open(row).count_ones())).product()
     }
 
-    /// An unbiased guess at how many placements it has.
+    /// An unbiased guess at the length of the cell, which is its number of placements.
     pub fn guess_length(self, random: &mut Rand64) -> f64 {
-        Probe::new(self.position(), 0, random).breadth
+        RandomPath::new(self.position(), 0, random).stands_for
     }
 }

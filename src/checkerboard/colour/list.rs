@@ -1,4 +1,9 @@
-//! Lists of the ways to place queens on some rows of one lattice.
+//! Listing the placements of some cells.
+//!
+//! A *list* holds every placement on one set of rows, for several sets of columns, sorted by cell.
+//! The cells share their rows so that one list can be tested with one set of tables. Cells of up to
+//! seven queens are listed from [permutations](super::permutations), and longer ones by the vector
+//! backtracker.
 
 use fearless_simd::dispatch;
 
@@ -22,7 +27,7 @@ pub struct List {
     pub cells: usize,
 }
 
-/// In the shortest words that hold the queens.
+/// The placements, in the narrowest words that have a nibble for each queen.
 #[derive(Debug)]
 pub(super) enum Words {
     Narrow(Vec<u32>),
@@ -42,8 +47,8 @@ impl List {
         self.first_cell = first;
     }
 
-    /// Splits each cell into one for each of its `columns`, by where one queen stands. The `queen`
-    /// is counted from the last row.
+    /// Splits each cell by the column in which one queen stands, as a count by column needs.
+    /// `columns` gives the set of columns of each cell. The `queen` is counted from the last row.
     pub fn split(&self, queen: usize, columns: impl Iterator<Item = u32>) -> Self {
         let mut starts = vec![0];
         let words = match &self.words {

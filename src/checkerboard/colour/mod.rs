@@ -1,8 +1,17 @@
-//! The machinery that both drivers share: it counts one colour.
+//! Making many colour counts at once. The drivers of all plans share this.
 //!
-//! A colour is two lattices. The placements of some cells of one are *sliced* into a [`Tree`].
-//! Those of the other are *streamed* past it, a [`List`] at a time, and the pairs that share no
-//! diagonal fill a [`Matrix`]: one count for each sliced cell and each streamed cell.
+//! The squares of one colour form two [lattices](lattice). A colour count is the number of pairs of
+//! placements, one from a cell of each lattice, that share no diagonal. [`plain`] makes one such
+//! count with two nested loops. But a large board needs about 10^14 of them, and each cell takes
+//! part in thousands. So they are made in bulk:
+//!
+//! 1. List the placements of many cells of one lattice, and store them in a [`Tree`]. We call this
+//!    lattice the *sliced* one, after the tree's bit-sliced blocks.
+//! 2. Make a [`List`] of placements of the other lattice, and *stream* it past the tree.
+//! 3. The pairs that fit fill a [`Matrix`], with a colour count for each sliced cell and each
+//!    streamed cell.
+//!
+//! The [`Executor`] offers these three steps.
 
 // Each group uses only those above it.
 mod lattice;
@@ -29,13 +38,12 @@ mod descent;
 
 mod executor;
 
-mod forest;
+mod tree_series;
 
 #[cfg(test)]
 mod tests;
 
 pub(super) use executor::{Executor, Pass};
-pub(super) use forest::{Forest, Limits};
 pub(super) use grid::{Chunk, Grid};
 pub(super) use lanes::Lanes;
 pub(super) use lattice::{Cell, Lattice};
@@ -45,5 +53,6 @@ pub(super) use spares::{Lent, Spares};
 pub(super) use tally::Tally;
 pub(super) use timing::{ENOUGH, Timing, seconds_each};
 pub(super) use tree::Tree;
+pub(super) use tree_series::{Limits, TreeSeries};
 
-pub(super) use super::kernel::{LINE, Matrix, SATURATED, STRIP};
+pub(super) use super::kernel::{CACHE_LINE, Matrix, SATURATED, STRIP};

@@ -1,4 +1,8 @@
 //! Moving the lanes that take one diagonal to the front, in place.
+//!
+//! This is the partition step of a quicksort, and growing a tree spends most of its time here. It
+//! works in place because a tree may take most of the memory budget. It uses vectors and no
+//! branches, because whether a lane takes the diagonal cannot be predicted.
 
 use std::ops::Range;
 
@@ -11,17 +15,19 @@ use crate::checkerboard::kernel::LANES;
 use crate::run::Crew;
 use crate::simd::{load, prefetch, store};
 
-/// The blocks that one worker sorts alone, where there are many workers.
+/// When many workers share one partition, each takes this many blocks at a time: 2.5 MB, which is
+/// well under a millisecond of work.
 const SEGMENT: usize = 512;
-/// With fewer workers, the forks of a tree give them enough to do.
+/// From this many workers, a single partition is shared. With fewer, the different branches of a
+/// tree give them enough to do.
 const MANY_WORKERS: usize = 8;
 /// The lanes that are read at a time.
 const GROUP: usize = 64;
-/// A large span is in no cache, so its lanes are fetched this far ahead.
+/// A large range of lanes is not in any cache, so they are fetched this many lanes ahead.
 const AHEAD: usize = 512;
 
 /// The lanes of some whole blocks, and the cells of their slots.
-pub(super) struct Span<'a> {
+pub(super) struct LaneRange<'a> {
     pub taken: &'a mut [u64],
     pub cells: &'a mut [u16],
     /// For each finished block, its place in the order of the forks less its place in memory. It is
@@ -29,7 +35,7 @@ pub(super) struct Span<'a> {
     pub shifts: &'a mut [i32],
 }
 
-impl Span<'_> {
+impl LaneRange<'_> {
     pub fn blocks(&self) -> usize {
         self.taken.len() / LANES
     }
@@ -43,13 +49,13 @@ impl Span<'_> {
         blocks * if self.has_slots() { LANES / 8 } else { LANES }
     }
 
-    pub fn split_at(&mut self, blocks: usize) -> [Span<'_>; 2] {
+    pub fn split_at(&mut self, blocks: usize) -> [LaneRange<'_>; 2] {
         let (cells, other_cells) = self.cells.split_at_mut(self.slots_in(blocks));
         let (taken, other_taken) = self.taken.split_at_mut(blocks * LANES);
         let (shifts, other_shifts) = self.shifts.split_at_mut(blocks);
         [
-            Span { taken, cells, shifts },
-            Span { taken: other_taken, cells: other_cells, shifts: other_shifts },
+            LaneRange { taken, cells, shifts },
+            LaneRange { taken: other_taken, cells: other_cells, shifts: other_shifts },
         ]
     }
 
@@ -79,13 +85,14 @@ impl Span<'_> {
         Ok(())
     }
 
-    fn swap_with(&mut self, other: &mut Span) {
+    fn swap_with(&mut self, other: &mut LaneRange) {
         self.taken.swap_with_slice(other.taken);
         self.cells.swap_with_slice(other.cells);
         self.shifts.swap_with_slice(other.shifts);
     }
 
-    /// Returns how many leading blocks then hold nothing but takers of the diagonal.
+    /// Moves the lanes that take the diagonal to the front. Returns how many whole blocks they
+    /// fill.
     pub fn partition<S: Simd>(
         &mut self,
         simd: S,
@@ -129,10 +136,10 @@ impl Span<'_> {
         Ok(takers)
     }
 
-    fn chunks(&mut self, blocks: usize) -> impl Iterator<Item = Span<'_>> {
+    fn chunks(&mut self, blocks: usize) -> impl Iterator<Item = LaneRange<'_>> {
         let chunks =
             self.taken.chunks_mut(blocks * LANES).zip(self.cells.chunks_mut(blocks * LANES));
-        chunks.zip(self.shifts.chunks_mut(blocks)).map(|((taken, cells), shifts)| Span {
+        chunks.zip(self.shifts.chunks_mut(blocks)).map(|((taken, cells), shifts)| LaneRange {
             taken,
             cells,
             shifts,
@@ -209,7 +216,9 @@ impl Span<'_> {
     }
 }
 
-/// Each vector is sorted and written to both ends. Its unwanted lanes are overwritten later.
+/// Writes the takers of a group to the front of the `unwritten` range, and the others to its back.
+/// Each vector is put in order, takers first, and stored at both ends. The lanes that do not belong
+/// at an end are overwritten by the next store.
 #[inline(always)]
 fn write_apart<S: Simd>(
     simd: S,
@@ -239,7 +248,8 @@ fn write_apart<S: Simd>(
     *unwritten = front + takers..back + takers;
 }
 
-/// The bytes of a vector's lanes, and of their cells, with the takers' first.
+/// A shuffle that puts the takers of a vector first: the byte order for its lanes, and for their
+/// cell numbers.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 struct Order {
@@ -248,7 +258,7 @@ struct Order {
 }
 
 impl Order {
-    /// For each set of takers among so many lanes.
+    /// The shuffle for each possible set of takers in a vector of `width` lanes.
     const fn all(width: usize) -> [Self; 256] {
         let (mut all, mut takes) = ([Self { lanes: [0; _], cells: [0; _] }; 256], 0);
         while takes < 1 << width {

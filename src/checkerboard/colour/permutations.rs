@@ -1,8 +1,12 @@
 //! Listing short cells without a search.
 //!
-//! A cell of k queens has k! ways to match its rows with its columns. With one bit for each, a few
-//! ANDs strike out those in which two queens attack each other, and what is left is the cell. For up
-//! to seven queens that is several times faster than backtracking.
+//! A cell of k queens has k! ways to match its rows with its columns, and its placements are those
+//! in which no two queens share a diagonal. A backtracker would find them one by one. Instead we
+//! keep a set with one bit for each of the k! permutations. For every two columns, one AND strikes
+//! out all the permutations whose queens in those columns attack each other. For up to seven
+//! queens, that is several times faster than backtracking.
+//!
+//! The *rank* of a row or column here is its place within the cell, from 0.
 
 use std::ops::Range;
 
@@ -16,8 +20,10 @@ use crate::bits;
 use crate::checkerboard::kernel::{LANES, Plane};
 use crate::simd::{is_zero, load, packed, store};
 
+/// Eight queens would have 40,320 permutations, of which too few are placements.
 pub const MOST_QUEENS: usize = 7;
 
+/// The most pairs of columns that a cell has.
 const PAIRS: usize = MOST_QUEENS * (MOST_QUEENS - 1) / 2;
 
 /// No two lines of a lattice are so far apart.
@@ -37,7 +43,8 @@ pub(super) struct Permutations {
     /// By plane, by two columns and by the distance between them: the set whose queens in those
     /// columns attack each other.
     attacks: Vec<[Plane; WIDTH]>,
-    /// By plane, by a column's rank and by the column: the set whose queen there is on a blocked square.
+    /// By plane, by a column's rank and by the column: the set whose queen there is on a blocked
+    /// square.
     blocked: Vec<[Plane; WIDTH]>,
 }
 
@@ -111,9 +118,9 @@ impl Permutations {
         ends: &mut [u32],
     ) {
         self.set_rows(simd, grid.rows[chunk.row]);
-        let has_blocks = grid.lattice.has_blocks();
-        if has_blocks {
-            self.set_blocks(simd, &grid.lattice, grid.rows[chunk.row]);
+        let has_blocked_squares = grid.lattice.has_blocked_squares();
+        if has_blocked_squares {
+            self.set_blocked_squares(simd, &grid.lattice, grid.rows[chunk.row]);
         }
         let mut end = 0;
         for (column, cell_end) in chunk.columns.clone().zip(ends) {
@@ -132,7 +139,7 @@ impl Permutations {
                         [usize::from(columns[right % 8] - columns[left % 8]) % WIDTH]
                         .load(simd);
                 }
-                if has_blocks {
+                if has_blocked_squares {
                     let blocked = &self.blocked[plane * self.queens..][..self.queens];
                     for (blocked, column) in blocked.iter().zip(columns) {
                         peaceful &= !blocked[usize::from(column) % WIDTH].load(simd);
@@ -156,9 +163,9 @@ impl Permutations {
         }
     }
 
-    /// Works out the blocks for cells on these rows.
+    /// Works out which permutations put a queen on a blocked square, for cells on these rows.
     #[inline(always)]
-    fn set_blocks<S: Simd>(&mut self, simd: S, lattice: &Lattice, rows: u32) {
+    fn set_blocked_squares<S: Simd>(&mut self, simd: S, lattice: &Lattice, rows: u32) {
         let Self { queens, planes, .. } = *self;
         self.blocked.clear();
         self.blocked.resize(planes * queens, [Plane::default(); WIDTH]);

@@ -1,4 +1,7 @@
-//! One count in plain loops: what the kernels compute, and what stands in when a counter fills.
+//! One colour count, in plain loops.
+//!
+//! This is the definition that the vector code must agree with. It also makes the rare counts that
+//! overflow 16 bits there, and finds the queens of a random solution.
 
 use super::lattice::Cell;
 use crate::cancel::{Cancel, Stoppable};
@@ -15,7 +18,8 @@ pub fn count(one: Cell, other: Cell, cancel: &Cancel) -> Stoppable<u64> {
     these.iter().map(|&(this, ())| cancel.check().map(|()| partners(this))).sum()
 }
 
-/// The queens of one of those pairs, by its place among them. There are none if `index` is too large.
+/// The queens of one of those pairs, by its place among them. There are none if `index` is too
+/// large.
 pub fn nth(one: Cell, other: Cell, index: usize, cancel: &Cancel) -> Stoppable<Vec<Square>> {
     let these = placements(one, cancel, |full| *full)?;
     let those = placements(other, cancel, |full| *full)?;

@@ -1,4 +1,8 @@
-//! How often placements take each diagonal, judged from samples.
+//! Estimating how often placements take each diagonal.
+//!
+//! A fork is worth making if many stored placements take its diagonal, and many streamed ones do
+//! too. Counting either exactly at every fork would take longer than the tests that it saves, so
+//! both are estimated from samples.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
@@ -11,26 +15,31 @@ use crate::cancel::Stoppable;
 use crate::run::Crew;
 use crate::search::pick;
 
-/// Lanes looked at to count takers, in vectors of eight. Their sums fit in a byte.
+/// To estimate how many lanes take each diagonal, we look at this many vectors of eight lanes. With
+/// more, the sums would not fit in a byte.
 const SAMPLE: usize = 128;
-/// So many tries at a scout take a millisecond or two, which is worth handing to another worker.
+/// This many tries at a random placement take a millisecond or two, which is enough to hand to
+/// another worker.
 const TRIES_PER_TASK: usize = 1 << 15;
-/// What was known before weighs as much as this many scouts.
+/// The estimate from the fork above counts as much as this many sampled placements. That steadies
+/// the estimate deep in a tree, where few are left.
 const PRIOR: f32 = 32.0;
 
-/// A sample of a stream, which goes down a tree as it grows, and shows what each fork would spare.
+/// A random sample of the placements that will be streamed. It is sifted down the tree as the tree
+/// grows, and so shows how many tests each new fork would spare.
 ///
-/// The lanes cannot stand in for it. They lie on other rows, and a placement that has been kept off
-/// some diagonals is far likelier to take the rest.
-pub(super) struct Scouts {
+/// The stored placements cannot serve as that sample. They lie on other rows, and a placement that
+/// avoids some diagonals is far likelier to take the remaining ones.
+pub(super) struct StreamSample {
     /// The diagonals that each takes.
     taken: Vec<u64>,
     /// The share of the stream that takes each diagonal.
     pub popularity: [f32; 64],
 }
 
-impl Scouts {
-    /// At most so many, found among so many random matchings of a cell's rows and columns.
+impl StreamSample {
+    /// Draws at `most` so many placements. Each of the `tries` matches the rows and columns of a
+    /// random cell at random, and succeeds if no two queens attack each other.
     pub fn draw<S: Simd>(
         simd: S,
         crew: &Crew,
@@ -48,12 +57,12 @@ impl Scouts {
         Ok(Self::new(simd, found.concat(), &prior))
     }
 
-    /// Those that leave a diagonal free.
+    /// The part of the sample that leaves a diagonal free, and so would pass its fork.
     pub fn sifted<S: Simd>(&self, simd: S, diagonal: usize) -> Self {
         let (mut taken, mut kept) = (self.taken.clone(), 0);
-        for &scout in &self.taken {
-            taken[kept] = scout;
-            kept += (!scout >> diagonal & 1) as usize;
+        for &sampled in &self.taken {
+            taken[kept] = sampled;
+            kept += (!sampled >> diagonal & 1) as usize;
         }
         taken.truncate(kept);
         Self::new(simd, taken, &self.popularity)
@@ -66,7 +75,8 @@ impl Scouts {
     }
 }
 
-/// The diagonals of a random matching in a random cell, if it is a placement.
+/// Puts a queen in each row of a random cell, in a random free column. Returns the diagonals that
+/// they take, unless two attack each other.
 fn placement(Grid { lattice, rows, columns }: &Grid, random: &mut Rand64) -> Option<u64> {
     let (mut free, mut left) = ([0; 16], 0);
     for column in bits::members(*pick(columns, random)) {

@@ -10,7 +10,7 @@ use bytemuck::Pod;
 
 use crate::checkerboard::kernel::Pages;
 
-/// Arrays to lend. By default, none is kept.
+/// A pool of arrays to lend. The default pool keeps none once it is returned.
 #[derive(Clone, Default)]
 pub struct Spares(Arc<Mutex<Stock>>);
 
@@ -21,7 +21,7 @@ struct Stock {
     /// The bytes of the arrays that are lent, and the part of those that nobody asked for.
     lent: usize,
     excess: usize,
-    /// The most for all arrays together, and for that part.
+    /// The limits on all the arrays together, and on the part that nobody asked for.
     most: usize,
     most_excess: usize,
 }
@@ -35,7 +35,8 @@ pub struct Lent<T> {
 }
 
 impl Spares {
-    /// Borrowers never ask for more than `asked` bytes at once, and all the arrays stay within `excess` more.
+    /// The borrowers must not ask for more than `asked` bytes at a time. The pool then holds at
+    /// most `excess` bytes beyond that.
     pub fn new(asked: f64, excess: f64) -> Self {
         let (most, most_excess) = ((asked + excess) as usize, excess as usize);
         Self(Arc::new(Mutex::new(Stock { most, most_excess, ..Stock::default() })))
@@ -54,8 +55,8 @@ impl Spares {
         let sizes = || stock.idle.iter().map(|(size, _)| *size).enumerate();
         let fitting =
             sizes().filter(|one| (bytes..=longest).contains(&one.1)).min_by_key(|one| one.1);
-        // Later tiles are larger, and pages cost nothing until they are written. So a new array is twice
-        // as long as it need be, and takes the place of one that has been outgrown.
+        // Later tiles are larger, and pages cost nothing until they are written. So a new array is
+        // twice as long as it need be, and takes the place of one that has been outgrown.
         let outgrown =
             sizes().filter(|one| (bytes / 8..bytes).contains(&one.1)).min_by_key(|one| one.1);
         let size = fitting.map_or(longest.min(2 * bytes), |one| one.1);

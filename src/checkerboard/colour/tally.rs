@@ -1,4 +1,7 @@
-//! The ways to add up the pairs that fit. Each suits other cells; none changes a count.
+//! The choice between the ways to add up hits.
+//!
+//! The dense tally suits short cells, and the deep tally long ones; the folder `kernel` has both.
+//! The choice changes the speed, and never a count.
 
 use super::list::List;
 use crate::checkerboard::kernel::{Deep, Dense, Digits, Tallier};
@@ -6,13 +9,14 @@ use crate::checkerboard::kernel::{Deep, Dense, Digits, Tallier};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tally {
     Dense,
-    /// With these digits for every block, or else with those that suit each.
+    /// The deep tally, with this many binary digits for every block. `None` chooses for each block.
     Deep(Option<Digits>),
 }
 
 impl Tally {
     pub const DEEP: Self = Self::Deep(None);
-    /// For a recheck where the dense tally is too slow.
+    /// What a recheck uses where the dense tally would be too slow. It still differs from the first
+    /// count's.
     pub const UNUSUAL: Self = Self::Deep(Some(Digits::Four));
     /// Between them, these run all the vector code on any board.
     pub const ALL: [Self; 4] = [
@@ -22,11 +26,13 @@ impl Tally {
         Self::Deep(Some(Digits::Four)),
     ];
 
-    /// Whether its words hold the placements of both lattices.
+    /// Whether it can handle cells with this many queens. The dense tally only has code for 32-bit
+    /// placements.
     pub fn suits(self, sliced_queens: usize, streamed_queens: usize) -> bool {
         self != Self::Dense || sliced_queens.max(streamed_queens) <= List::MOST_NARROW_QUEENS
     }
 
+    /// How many neighbouring lanes must belong to the same cell.
     pub fn slot(self) -> usize {
         if self == Self::Dense { Dense::SLOT } else { Deep::SLOT }
     }

@@ -4,7 +4,7 @@ use super::list::Words;
 use super::*;
 use crate::board::Parity;
 use crate::cancel::Cancel;
-use crate::checkerboard::naive;
+use crate::checkerboard::reference;
 use crate::run::Crew;
 use crate::simd::Vectors;
 use crate::testing::blocked_board;
@@ -94,7 +94,7 @@ fn every_tally_agrees_with_the_definition_on_every_kernel() {
         let probes: Vec<_> = (0..60).map(|_| (random.usize(..120), random.usize(..70))).collect();
         let by_definition = |&(row, column): &(usize, usize)| {
             let [[a, c], [b, d]] = [sliced.on_board(row), streamed.on_board(column)];
-            naive::count([[&a, &c], [&b, &d]])
+            reference::colour_count([[&a, &c], [&b, &d]])
         };
         let expected: Vec<_> = probes.iter().map(by_definition).collect();
         assert!(expected.iter().any(|&count| count > 0), "n = {size} proves nothing");

@@ -1,4 +1,7 @@
-//! Timing a sample of the work: grow a tree, and stream some random lists past it.
+//! Timing a sample of the work, for an estimate.
+//!
+//! A real count streams thousands of lists past each tree. A sample grows one tree, streams a few
+//! random lists past it, and scales the time up.
 
 use std::time::Duration;
 

@@ -1,7 +1,9 @@
 //! 512 placements, laid out so that one instruction tests them all.
 //!
-//! A *block* holds 512 placements bit-sliced: a plane of 512 bits for each diagonal, and a *lane*
-//! for each placement. A bit is set if the lane leaves the diagonal free.
+//! The obvious layout is a word for each placement, with a bit for each diagonal. A *block* is the
+//! transpose of that, which is known as bit slicing. It has a *plane* of 512 bits for each
+//! diagonal, and each placement has one *lane*: the same bit position in every plane. A bit is set
+//! if that placement leaves that diagonal free.
 //!
 //! ```text
 //!               lane 0 1 2 3 … 511
@@ -9,6 +11,9 @@
 //! diagonal  1        0 1 1 1 …  0
 //!    …
 //! ```
+//!
+//! To test another placement, AND the planes of its diagonals. The bits that are left are the lanes
+//! that fit it.
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
@@ -17,6 +22,7 @@ use fearless_simd_macros::simd;
 
 use crate::simd::{from_blocks, prefetch, store, transposed_blocks};
 
+/// The placements in a block. With 512, a plane fills one cache line and one AVX-512 vector.
 pub const LANES: usize = 512;
 
 /// Stands in a lane with no placement. It takes every diagonal, so nothing fits it.
@@ -34,9 +40,11 @@ impl Plane {
     }
 }
 
+/// A plane for each diagonal of one colour. A board of 32 rows has fewer than 64.
 pub type Block = [Plane; 64];
 
-/// Turns the diagonals that each of 512 lanes takes into a block, in the same memory.
+/// Turns 512 placements, each a word of the diagonals that it takes, into a block in the same
+/// memory.
 #[simd]
 pub fn slice<S: Simd>(simd: S, lanes: &mut [u64; LANES]) {
     let mut block = [Plane::default(); 64];
@@ -47,8 +55,9 @@ pub fn slice<S: Simd>(simd: S, lanes: &mut [u64; LANES]) {
     *lanes = bytemuck::must_cast(block);
 }
 
-/// The planes of the next block. A large tree is in no cache, and fetching a block all at once
-/// would stall, so the tallies fetch a little at a time as they work.
+/// The planes of the next block, which should be fetched from memory before they are needed. A
+/// large tree does not fit in any cache, and fetching a whole block at once would stall the CPU. So
+/// the tallies fetch a few planes at a time while they work on the current block.
 pub struct Upcoming<'a>(pub &'a [Plane]);
 
 impl Upcoming<'_> {
@@ -98,14 +107,15 @@ fn swap_quadrants<S: Simd, const STEP: usize>(simd: S, rows: &mut [Plane; 64], f
     }
 }
 
-/// Transposes one quarter of the bytes of 64 planes, or at least of the first that are `wanted`.
+/// Sixty-four planes are a square of 64 by 64 bytes. This transposes one `quarter` of its columns
+/// into 16 planes. Only the first `wanted` planes need come out right.
 #[inline(always)]
-pub(super) fn turn<S: Simd>(
+pub(super) fn transpose_quarter<S: Simd>(
     simd: S,
     planes: &[Plane; 64],
     wanted: usize,
     quarter: usize,
-    turned: &mut [Plane; 16],
+    transposed: &mut [Plane; 16],
 ) {
     for first in (0..64).step_by(S::u8s::LEN).take_while(|&first| first < wanted) {
         let mut square = [S::u8s::splat(simd, 0); 16];
@@ -114,7 +124,7 @@ pub(super) fn turn<S: Simd>(
                 |block: usize| &planes[(first + 16 * block) % 64 + row].0.as_chunks().0[quarter];
             *vector = from_blocks(simd, [block(0), block(1), block(2), block(3)]);
         }
-        for (vector, plane) in transposed_blocks(simd, square).into_iter().zip(&mut *turned) {
+        for (vector, plane) in transposed_blocks(simd, square).into_iter().zip(&mut *transposed) {
             store(vector, bytemuck::bytes_of_mut(plane), first);
         }
     }

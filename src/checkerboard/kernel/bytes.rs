@@ -1,7 +1,8 @@
-//! A matrix of bytes that stands in front of the real one.
+//! A matrix of bytes, which collects the deep tally's hits before they go to the real matrix.
 //!
-//! The deep tally adds to rows at random, so its speed depends on how few cache lines they take.
-//! Between additions every byte is below [`FULL`]; one that reaches it is *spilled* into the matrix.
+//! The deep tally adds to rows in no order, so its speed depends on how much of the matrix fits in
+//! the cache. Bytes take half the room of the real counts. When a byte reaches [`FULL`], its cache
+//! line is *spilled*: added to the real matrix and cleared. So no byte ever overflows.
 
 use std::ops::Range;
 
@@ -10,27 +11,29 @@ use fearless_simd::u16x16;
 use fearless_simd_macros::simd;
 
 use super::block::LANES;
-use super::matrix::{LINE, Matrix};
+use super::matrix::{CACHE_LINE, Matrix};
 use super::pages::Pages;
 use crate::simd::{prefetch, widened};
 
-/// Up to this much can be added to a byte before it is checked.
+/// A byte that reaches this is spilled. That leaves room to add up to 127 more before the next
+/// check.
 pub(super) const FULL: u8 = 128;
 
-/// All zero, except during a pass.
+/// The bytes are all zero, except while a list is being streamed.
 pub struct ByteMatrix {
     counts: Pages<u8>,
-    /// Whole lines.
+    /// The bytes from one row to the next: a whole number of cache lines.
     stride: usize,
     /// For each lane of the current block, where its row starts.
     rows: [u32; LANES],
     spilled: Vec<Spilled>,
 }
 
-/// A line that waits while its place in the matrix is fetched.
+/// A full cache line of bytes, which waits while its place in the real matrix is fetched from
+/// memory.
 struct Spilled {
     place: Range<usize>,
-    bytes: [u8; LINE],
+    bytes: [u8; CACHE_LINE],
 }
 
 impl Default for ByteMatrix {
@@ -40,9 +43,9 @@ impl Default for ByteMatrix {
 }
 
 impl ByteMatrix {
-    /// Takes the shape of the matrix that it is to stand in front of.
+    /// Takes the same number of rows and columns as the real matrix.
     pub(super) fn fit(&mut self, matrix: &Matrix) {
-        self.stride = matrix.columns.next_multiple_of(LINE);
+        self.stride = matrix.columns.next_multiple_of(CACHE_LINE);
         if self.counts.len() < matrix.rows * self.stride {
             self.counts = Pages::new(2 * matrix.rows * self.stride);
         }
@@ -89,7 +92,7 @@ pub(super) struct Target<'a> {
     pub spill: Spill<'a>,
 }
 
-/// The way from the bytes to the matrix.
+/// Moves full cache lines from the bytes to the real matrix.
 pub(super) struct Spill<'a> {
     matrix: &'a mut Matrix,
     stride: usize,
@@ -103,19 +106,20 @@ impl Spill<'_> {
         self.matrix.rows * self.stride > 500_000
     }
 
-    /// Empties a line, which starts at `place` among the bytes.
+    /// Empties a cache line, which starts at `place` among the bytes.
     #[simd]
-    pub fn take<S: Simd>(&mut self, simd: S, line: &mut [u8; LINE], place: usize) {
+    pub fn take<S: Simd>(&mut self, simd: S, cache_line: &mut [u8; CACHE_LINE], place: usize) {
         if self.waiting.len() == 32 {
             self.add_waiting(simd);
         }
         let (row, column) = (place as u32 / self.stride as u32, place as u32 % self.stride as u32);
         let start = row as usize * self.matrix.stride;
-        let place = start + column as usize..start + self.matrix.stride.min(column as usize + LINE);
-        for at in [place.start, place.start + LINE / 2, place.end - 1] {
+        let place =
+            start + column as usize..start + self.matrix.stride.min(column as usize + CACHE_LINE);
+        for at in [place.start, place.start + CACHE_LINE / 2, place.end - 1] {
             prefetch(simd, self.matrix.rows_from(0).as_ptr().wrapping_add(at));
         }
-        self.waiting.push(Spilled { place, bytes: std::mem::replace(line, [0; LINE]) });
+        self.waiting.push(Spilled { place, bytes: std::mem::replace(cache_line, [0; CACHE_LINE]) });
     }
 
     #[inline(always)]

@@ -1,8 +1,13 @@
-//! The deep tally, for long cells: any lane holds any placement, so the tree can be deep.
+//! The deep tally: adding up hits where cells are long and few pairs fit.
 //!
-//! Blocks differ a hundredfold in how many pairs fit them, so each is tallied in its own way.
-//! Where hits are rare, each is [picked out](super::hits). Otherwise they are first
-//! [summed](super::sums) in two or four binary digits, and only what overflows those is picked.
+//! Unlike the [dense](super::dense) tally, it lets any lane hold a placement of any cell. Lanes can
+//! then be sorted freely, so the tree is deep and spares far more tests. But each hit has to find
+//! its own row of the matrix.
+//!
+//! One block can have a hundred times the hits of another, so each is sampled first. If its hits
+//! are rare, they are [picked out](super::hits) one by one. Otherwise they are first
+//! [summed](super::sums) lane by lane, in two or four binary digits, and only what overflows those
+//! digits is picked out.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
@@ -11,20 +16,21 @@ use fearless_simd_macros::simd;
 use super::block::{LANES, Plane, Upcoming};
 use super::bytes::{ByteMatrix, Target};
 use super::hits::{BATCH, Hits, Planes, Source};
-use super::matrix::{LINE, Matrix};
-use super::stream::{Probe, Stream, with_pairs};
+use super::matrix::{CACHE_LINE, Matrix};
+use super::stream::{Lookups, Stream, with_pairs};
 use super::sums::Sums;
 use super::tables::Tables;
 use super::tallier::Tallier;
 use crate::simd::{nonzero_flag, store};
 
-/// With this many hits for each streamed cell, summing them costs less than picking each.
+/// From this many hits for each streamed cell, summing them in two digits costs less than picking
+/// out each one. It was found by timing, as was the next.
 const WORTH_TWO: usize = 6;
-/// With this many, picking what overflows two digits costs more than two more digits do.
+/// From this many, picking out what overflows two digits costs more than keeping four.
 const WORTH_FOUR: usize = 64;
 
 /// Hits are picked from so many cells at a time, which a byte can number.
-const SPAN: usize = 256;
+const CELLS_AT_A_TIME: usize = 256;
 
 /// The binary digits in which a block's hits are summed before they reach the matrix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,14 +40,14 @@ pub enum Digits {
     Four,
 }
 
-/// One worker's.
+/// The memory that one worker's deep tally works in.
 pub struct DeepScratch {
     bytes: ByteMatrix,
     results: [Plane; BATCH],
     planes: Planes,
     hits: Hits,
     sums: Box<Sums>,
-    /// For each placement of a span, its cell.
+    /// The cell of each placement that is being tested.
     cells: Vec<u8>,
 }
 
@@ -61,14 +67,14 @@ impl Default for DeepScratch {
 pub struct Deep<'a> {
     matrix: &'a mut Matrix,
     scratch: &'a mut DeepScratch,
-    /// If none, they are chosen for each block.
+    /// The digits to use for every block. `None` chooses for each block from a sample.
     digits: Option<Digits>,
 }
 
 impl Tallier for Deep<'_> {
     const SLOT: usize = 1;
 
-    fn add<S: Simd, P: Probe>(
+    fn add<S: Simd, P: Lookups>(
         &mut self,
         simd: S,
         tables: &Tables,
@@ -107,7 +113,7 @@ impl<'a> Deep<'a> {
         simd: S,
         tables: &Tables,
         cells: &[u16; LANES],
-        stream: Stream<impl Probe>,
+        stream: Stream<impl Lookups>,
     ) -> Digits {
         const SAMPLE: usize = 16;
         self.scratch.bytes.aim(cells);
@@ -117,7 +123,7 @@ impl<'a> Deep<'a> {
             seen += tables.fits::<S, PAIRS>(simd, word).to_bytes().count_ones();
         }
         let hits = seen.pairwise_widening_add().reduce_sum() as usize * stream.len() / SAMPLE;
-        let per_column = hits / stream.cells().next_multiple_of(LINE);
+        let per_column = hits / stream.cells().next_multiple_of(CACHE_LINE);
         self.digits.unwrap_or(match per_column {
             ..WORTH_TWO => Digits::Zero,
             WORTH_TWO..WORTH_FOUR => Digits::Two,
@@ -129,17 +135,17 @@ impl<'a> Deep<'a> {
         &mut self,
         simd: S,
         tables: &Tables,
-        stream: Stream<impl Probe>,
+        stream: Stream<impl Lookups>,
         next: &mut Upcoming,
     ) {
         let DeepScratch { bytes, hits, cells, results, .. } = &mut *self.scratch;
-        for (first_column, span) in stream.parts(SPAN) {
-            let probes = &span.words[span.starts[0] as usize..span.len()];
-            number_cells(simd, span.starts, cells);
-            let is_last = first_column + SPAN >= stream.cells();
-            let source = Source { first_column, worth: 1, is_last };
-            let run = Run { probes, cells, source, planes: results };
-            test::<S, PAIRS>(simd, tables, run, hits, bytes.open(self.matrix), next);
+        for (first_column, part) in stream.parts(CELLS_AT_A_TIME) {
+            let lookups = &part.words[part.starts[0] as usize..part.len()];
+            number_cells(simd, part.starts, cells);
+            let is_last = first_column + CELLS_AT_A_TIME >= stream.cells();
+            let source = Source { first_column, amount: 1, is_last };
+            let unsummed = Unsummed { lookups, cells, source, planes: results };
+            test::<S, PAIRS>(simd, tables, unsummed, hits, bytes.open(self.matrix), next);
         }
     }
 
@@ -148,21 +154,27 @@ impl<'a> Deep<'a> {
         &mut self,
         simd: S,
         tables: &Tables,
-        stream: Stream<impl Probe>,
+        stream: Stream<impl Lookups>,
         next: &mut Upcoming,
     ) {
         let DeepScratch { bytes, planes, hits, sums, .. } = &mut *self.scratch;
-        for (first_column, line) in stream.parts(LINE) {
-            sums.count::<S, PAIRS, DIGITS, STEP>(simd, tables, line, planes, next);
-            sums.add_line::<S, DIGITS>(simd, first_column, line.cells(), bytes.open(self.matrix));
-            let is_last = first_column + LINE >= stream.cells();
-            let source = Source { first_column, worth: 1 << DIGITS, is_last };
+        for (first_column, cache_line) in stream.parts(CACHE_LINE) {
+            sums.count::<S, PAIRS, DIGITS, STEP>(simd, tables, cache_line, planes, next);
+            sums.add_to_matrix::<S, DIGITS>(
+                simd,
+                first_column,
+                cache_line.cells(),
+                bytes.open(self.matrix),
+            );
+            let is_last = first_column + CACHE_LINE >= stream.cells();
+            let source = Source { first_column, amount: 1 << DIGITS, is_last };
             hits.pick(simd, planes, source, bytes.open(self.matrix));
         }
     }
 }
 
-/// Writes down the cell of each placement.
+/// Writes down which cell each placement belongs to, so that a hit can be traced to its column of
+/// the matrix.
 #[simd]
 fn number_cells<S: Simd>(simd: S, starts: &[u32], cells: &mut Vec<u8>) {
     let len = (starts[starts.len() - 1] - starts[0]) as usize;
@@ -183,30 +195,30 @@ fn number_cells<S: Simd>(simd: S, starts: &[u32], cells: &mut Vec<u8>) {
     }
 }
 
-/// Placements whose every hit is to be picked, and the cell of each.
-struct Run<'a, P> {
-    probes: &'a [P],
+/// Placements whose hits are all picked out one by one, with the cell of each.
+struct Unsummed<'a, P> {
+    lookups: &'a [P],
     cells: &'a [u8],
     source: Source,
     /// Room for the results of a batch.
     planes: &'a mut [Plane; BATCH],
 }
 
-/// Tests a batch at a time, and hands the results that have hits to the picker.
+/// Tests the placements a batch at a time, and passes on the results that have any hits.
 #[simd]
 fn test<S: Simd, const PAIRS: usize>(
     simd: S,
     tables: &Tables,
-    Run { probes, cells, source, planes }: Run<impl Probe>,
+    Unsummed { lookups, cells, source, planes }: Unsummed<impl Lookups>,
     hits: &mut Hits,
     mut to: Target,
     next: &mut Upcoming,
 ) {
-    for (probes, cells) in probes.chunks(BATCH).zip(cells.as_chunks::<BATCH>().0) {
+    for (lookups, cells) in lookups.chunks(BATCH).zip(cells.as_chunks::<BATCH>().0) {
         next.fetch::<S, 8>(simd);
         let mut has_hits = [0; BATCH];
-        for ((probe, plane), has_hits) in probes.iter().zip(&mut *planes).zip(&mut has_hits) {
-            let fits = tables.fits::<S, PAIRS>(simd, probe);
+        for ((lookup, plane), has_hits) in lookups.iter().zip(&mut *planes).zip(&mut has_hits) {
+            let fits = tables.fits::<S, PAIRS>(simd, lookup);
             plane.0 = *fits;
             *has_hits = nonzero_flag(fits);
         }

@@ -1,8 +1,13 @@
-//! Picking out the set bits of planes, the *hits*, and adding each to its count.
+//! Picking hits out one by one, and adding each to its count in the matrix.
 //!
-//! A loop over the bits of a plane would mispredict its end every time. So the work is a chain of
-//! loops with no such branch: keep the planes that have hits, keep their words that have hits, and
-//! take the lowest hit of every word until none is left.
+//! A *hit* is a set bit in the result of a test: a stored placement that shares no diagonal with
+//! the streamed one. The obvious loop over the set bits of each result would mispredict its end
+//! every time, which costs more than the test did. So the work is a chain of loops that have no
+//! such branch:
+//!
+//! 1. Keep the results that have any hits.
+//! 2. Keep those of their 64-bit words that have any hits.
+//! 3. Take the lowest hit of every word, and repeat until no word has one left.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
@@ -10,25 +15,27 @@ use fearless_simd_macros::simd;
 
 use super::block::{LANES, Plane};
 use super::bytes::{FULL, Target};
-use super::matrix::LINE;
+use super::matrix::CACHE_LINE;
 use super::pages::Pages;
 use crate::simd::{is_zero, load, packed, population, prefetch, store};
 
-/// The planes whose words are gathered at a time.
+/// The test results that are handled at a time. A mask of 64 bits says which of them have hits.
 pub(super) const BATCH: usize = 64;
-/// Fewer words wait for the next batch, since a short round is mostly overhead.
+/// If fewer words than this have hits, they wait for the next batch, since a short round is mostly
+/// overhead.
 const ROUND: usize = 64;
 const WORDS: usize = 8 * BATCH + ROUND + 8;
 
-/// Planes that have hits, each with its cell.
+/// Test results that have hits, each with the streamed cell that it came from.
 pub(super) struct Planes {
     planes: Pages<Plane>,
     cells: Vec<u8>,
     len: usize,
 }
 
-/// Fills [`Planes`], with its count in a register.
-pub(super) struct Keeper<'a> {
+/// Appends to [`Planes`]. It keeps their number in a field of its own, which the compiler can hold
+/// in a register.
+pub(super) struct PlaneWriter<'a> {
     planes: &'a mut [Plane],
     cells: &'a mut [u8],
     len: usize,
@@ -42,11 +49,11 @@ impl Planes {
 
     /// Starts afresh, with room for so many.
     #[inline(always)]
-    pub fn open(&mut self, room: usize) -> Keeper<'_> {
+    pub fn open(&mut self, room: usize) -> PlaneWriter<'_> {
         if self.cells.len() < room {
             *self = Self::with_room(room.next_power_of_two());
         }
-        Keeper {
+        PlaneWriter {
             planes: &mut self.planes[..room],
             cells: &mut self.cells[..room],
             len: 0,
@@ -55,7 +62,7 @@ impl Planes {
     }
 }
 
-impl Keeper<'_> {
+impl PlaneWriter<'_> {
     /// Keeps a plane if it has hits. Nothing branches on that.
     #[inline(always)]
     pub fn keep<S: Simd>(&mut self, plane: u64x8<S>, cell: u8) {
@@ -65,35 +72,37 @@ impl Keeper<'_> {
     }
 }
 
-impl Drop for Keeper<'_> {
+impl Drop for PlaneWriter<'_> {
     #[inline(always)]
     fn drop(&mut self) {
         *self.total = self.len;
     }
 }
 
-/// What some [`Planes`] stand for.
+/// Where some test results came from, and so where their hits belong.
 #[derive(Clone, Copy)]
 pub(super) struct Source {
-    /// The matrix's column for their cell 0.
+    /// The column of the matrix that their first streamed cell has.
     pub first_column: usize,
     /// What each hit adds to its count.
-    pub worth: u8,
-    /// Whether the block has no more.
+    pub amount: u8,
+    /// Whether these are the last results for the current block.
     pub is_last: bool,
 }
 
+/// The hits that have been found but not yet added, at each step of the chain.
 pub(super) struct Hits {
     words: [u64; WORDS],
     /// For each word, its column times 2^32, plus its first lane.
     origins: [u64; WORDS],
     live_words: usize,
-    /// The same for each hit of a round, with its own lane.
+    /// For each hit of the current round, its column times 2^32, plus its lane.
     found: [u64; WORDS],
-    /// The last round's hits wait while their counts are fetched. Each is a place among the bytes.
+    /// The hits of the last round, as offsets in the byte matrix. They wait here while that memory
+    /// is fetched.
     places: [u32; WORDS + ROUND],
     waiting: usize,
-    worth: u8,
+    amount: u8,
 }
 
 impl Default for Hits {
@@ -105,7 +114,7 @@ impl Default for Hits {
             found: [0; WORDS],
             places: [0; WORDS + ROUND],
             waiting: 0,
-            worth: 0,
+            amount: 0,
         }
     }
 }
@@ -145,22 +154,23 @@ impl Hits {
         }
         self.live_words = live;
         while self.live_words >= ROUND {
-            self.take_lowest(simd, source.worth, to);
+            self.take_lowest(simd, source.amount, to);
         }
     }
 
-    /// After a block's last planes, no word may wait: the next block's lanes have other cells.
+    /// Takes all remaining hits if the block is finished. None may wait, since the same lanes
+    /// belong to other cells in the next block.
     #[inline(always)]
     pub fn end<S: Simd>(&mut self, simd: S, source: Source, to: &mut Target) {
         while source.is_last && self.live_words > 0 {
-            self.take_lowest(simd, source.worth, to);
+            self.take_lowest(simd, source.amount, to);
         }
     }
 
     /// One round: the lowest hit of every live word.
     #[simd]
     #[inline(never)]
-    fn take_lowest<S: Simd>(&mut self, simd: S, worth: u8, to: &mut Target) {
+    fn take_lowest<S: Simd>(&mut self, simd: S, amount: u8, to: &mut Target) {
         let found = self.live_words;
         let mut live = 0;
         store(S::u64s::splat(simd, 0), &mut self.words, found);
@@ -171,14 +181,14 @@ impl Hits {
             live += self.pack(simd, words & (words - 1), origins, live);
         }
         self.live_words = live;
-        if self.waiting >= ROUND || worth != self.worth {
+        if self.waiting >= ROUND || amount != self.amount {
             self.add_waiting(simd, to);
         }
         for (place, &hit) in self.places[self.waiting..].iter_mut().zip(&self.found[..found]) {
             *place = to.rows[hit as usize % LANES] + (hit >> 32) as u32;
             prefetch(simd, to.counts.as_ptr().wrapping_add(*place as usize));
         }
-        (self.waiting, self.worth) = (self.waiting + found, worth);
+        (self.waiting, self.amount) = (self.waiting + found, amount);
     }
 
     /// Writes the words that have hits, and their origins, from `at`. Returns how many they are.
@@ -194,14 +204,18 @@ impl Hits {
     /// Adds the hits whose counts have been fetched.
     #[inline(always)]
     pub fn add_waiting<S: Simd>(&mut self, simd: S, Target { counts, spill, .. }: &mut Target) {
-        let worth = self.worth;
+        let amount = self.amount;
         for &place in &self.places[..std::mem::take(&mut self.waiting)] {
             let count = &mut counts[place as usize];
-            *count += worth;
+            *count += amount;
             if *count >= FULL {
                 rarely();
-                let line = place as usize / LINE;
-                spill.take(simd, &mut counts.as_chunks_mut().0[line], LINE * line);
+                let cache_line = place as usize / CACHE_LINE;
+                spill.take(
+                    simd,
+                    &mut counts.as_chunks_mut().0[cache_line],
+                    CACHE_LINE * cache_line,
+                );
             }
         }
     }

@@ -1,15 +1,20 @@
-//! The counts of one colour, for every pair of a sliced cell and a streamed cell.
+//! The results of streaming one list past one tree: a colour count for every pair of a sliced cell
+//! and a streamed cell.
+//!
+//! The counts are 16 bits wide, because a smaller matrix stays in a faster cache. A count that
+//! would overflow sticks at [`SATURATED`], and is made again in plain loops by whoever reads it.
 
 use super::pages::Pages;
 
 /// A count sticks at this value, which then means "count this one again".
 pub const SATURATED: u16 = u16::MAX;
 
-/// Vector code works on this many rows or columns at a time.
+/// A *strip* is this many neighbouring counts, which fill a vector of 256 bits.
 pub const STRIP: usize = 16;
 
-/// The tallies take this many streamed cells at a time: a byte for each fills a cache line.
-pub const LINE: usize = 64;
+/// The bytes in a cache line. The tallies take this many streamed cells at a time, and keep a byte
+/// for each.
+pub const CACHE_LINE: usize = 64;
 
 /// A row of counts for each sliced cell, padded with zeros so that whole strips can be read.
 #[derive(Debug)]

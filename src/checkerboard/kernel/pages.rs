@@ -1,7 +1,10 @@
-//! Arrays that are aligned for any vector, and that come straight from the system if they are large.
+//! Large arrays that come straight from the operating system.
 //!
-//! Those cost nothing until they are written, go back to the system when dropped, and can use huge
-//! pages, which are far quicker to fault in. For small ones, the system calls would cost more.
+//! A tree can take gigabytes. In a `Vec`, such memory may stay with the allocator after it is
+//! freed, so that a count would outgrow its budget. Mapped pages cost nothing until they are
+//! written, go back to the system when they are dropped, and can be huge pages, which the system
+//! hands out far faster. Small arrays still use the allocator, since a system call would cost more
+//! than it saves. Both kinds are aligned for any vector.
 
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut, Range};
@@ -11,7 +14,9 @@ use memmap2::MmapMut;
 
 use super::block::Plane;
 
+/// From this many bytes, an array is mapped.
 const LARGE: usize = 1 << 20;
+/// The size of a huge page on x86-64, and on Arm with 4 KB pages.
 const HUGE_PAGE: usize = 2 << 20;
 
 /// Starts as zeros, and may be longer than was asked for.
@@ -38,8 +43,8 @@ impl<T> Pages<T> {
             let planes = bytemuck::zeroed_vec(bytes.div_ceil(size_of::<Plane>()));
             return Self(Memory::Allocated(planes), PhantomData);
         }
-        // A huge page must start at a multiple of its size, which a mapping need not. The room that is
-        // left unused on either side is never written, and so costs nothing.
+        // A huge page must start at a multiple of its size, which a mapping need not. The room that
+        // is left unused on either side is never written, and so costs nothing.
         let page = if bytes < HUGE_PAGE { 1 << 12 } else { HUGE_PAGE };
         let bytes = bytes.next_multiple_of(page);
         let pages = MmapMut::map_anon(bytes + page)

@@ -1,4 +1,9 @@
-//! Sifting: copying the placements of a stream that leave one diagonal free.
+//! Sifting: copying those placements of a stream that leave one diagonal free.
+//!
+//! Below a fork of the tree, every stored placement takes the fork's diagonal. A streamed placement
+//! that takes it too cannot fit any of them, so it is dropped here, once, instead of being tested
+//! against every block below. The copy is made with vector instructions and no branches, since
+//! whether a placement passes cannot be predicted.
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
@@ -6,16 +11,18 @@ use fearless_simd_macros::simd;
 use super::stream::{Open, SLACK, Squares, Stream, Word};
 use crate::simd::packed;
 
-/// Vectors that are all tested before any is stored. Where speculative store bypass is off, as on
-/// many hosts, a load waits for the address of every earlier store.
+/// This many vectors are tested before any of them is stored. Many hosts turn speculative store
+/// bypass off for security, and there a load has to wait until the address of every earlier store
+/// is known.
 const ABREAST: usize = 8;
 
-/// Spots the placements that take one diagonal: those with a nibble equal to the sieve's.
+/// Recognises the placements that take one diagonal. A placement has a nibble for each row, which
+/// holds the column of that row's queen. It takes the diagonal if any nibble equals the sieve's.
 #[derive(Clone, Copy)]
 pub struct Sieve {
     /// The column at which the diagonal crosses each row.
     columns: u64,
-    /// One in the nibbles where it does.
+    /// A 1 in the nibble of each row that the diagonal crosses, and a 0 in the others.
     ones: u64,
     /// The same squares, as a set for each nibble.
     crossed: Open,
@@ -26,7 +33,8 @@ pub struct Sieve {
 pub struct Sifted<W> {
     words: Vec<W>,
     starts: Vec<u32>,
-    /// For each group of the stream above, how many were kept before it, and which of its own.
+    /// For each group of placements in the unsifted stream: how many were kept before that group,
+    /// and a mask of those kept from it.
     kept: Vec<(u32, u64)>,
 }
 
@@ -47,7 +55,7 @@ impl Sieve {
         sieves
     }
 
-    /// The squares that are left to a sifted stream.
+    /// The squares on which the placements can still stand after this sift.
     pub fn narrow(&self, open: &Open) -> Open {
         std::array::from_fn(|nibble| open[nibble] & !self.crossed[nibble])
     }

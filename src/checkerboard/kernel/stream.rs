@@ -1,7 +1,13 @@
-//! Placements as the kernels read them.
+//! Placements in the form in which the vector code reads them.
 //!
-//! A placement is one word. Each queen's column takes a nibble, so that a byte names the squares
-//! of two rows. The bits above the last such byte mean nothing.
+//! A *stream* is a sequence of placements on the same rows, sorted by cell, that is tested against
+//! the blocks of a tree. Each placement is one word, in which each queen's column takes a nibble.
+//! So a byte names the squares of two queens, and can index a table. The bits above the last such
+//! byte mean nothing.
+//!
+//! ```text
+//! rows 1, 3, 7 of a lattice, with queens in its columns 2, 5, 0   →   0x250
+//! ```
 
 use bytemuck::Pod;
 use fearless_simd::SimdIntElement;
@@ -51,16 +57,17 @@ impl<'a, W: Copy> Stream<'a, W> {
 /// Holds a placement: 32 bits for up to eight queens, which sift twice as fast, or else 64.
 pub trait Word: Pod + SimdIntElement {
     type Vector<S: Simd>: SimdInt<S, Element = Self>;
-    /// A number for each of its bytes.
-    type Probe: Probe;
+    /// The form that it takes when it is ready to be tested.
+    type Lookups: Lookups;
 
     fn truncated(word: u64) -> Self;
 }
 
-/// A placement that is ready to be tested: for each of its bytes, where that entry lies in a table.
+/// A placement that is ready to be tested. For each of its bytes, it has the offset of the table
+/// entry to look up.
 ///
-/// Loads limit the speed of a test, so four offsets come in one word.
-pub trait Probe: Pod + AsRef<[u64]> {
+/// A test is limited by the number of loads, so four offsets are packed into one word.
+pub trait Lookups: Pod + AsRef<[u64]> {
     #[inline(always)]
     fn offset(&self, byte: usize) -> usize {
         let words = self.as_ref();
@@ -70,12 +77,12 @@ pub trait Probe: Pod + AsRef<[u64]> {
     }
 }
 
-impl Probe for [u64; 1] {}
-impl Probe for [u64; 2] {}
+impl Lookups for [u64; 1] {}
+impl Lookups for [u64; 2] {}
 
 impl Word for u32 {
     type Vector<S: Simd> = S::u32s;
-    type Probe = [u64; 1];
+    type Lookups = [u64; 1];
 
     #[inline(always)]
     fn truncated(word: u64) -> Self {
@@ -85,7 +92,7 @@ impl Word for u32 {
 
 impl Word for u64 {
     type Vector<S: Simd> = S::u64s;
-    type Probe = [u64; 2];
+    type Lookups = [u64; 2];
 
     #[inline(always)]
     fn truncated(word: u64) -> Self {
@@ -124,11 +131,12 @@ impl Squares {
     }
 }
 
-/// Calls a kernel with a placement's number of bytes as a constant, so that its look-ups unroll.
+/// Calls a function with the number of bytes in a placement as a constant, so that the compiler
+/// unrolls the look-ups.
 macro_rules! with_pairs {
-    ($probe:ty, $pairs:expr, $name:ident => $call:expr) => {
+    ($lookup:ty, $pairs:expr, $name:ident => $call:expr) => {
         // The shorter word is used wherever it will do.
-        if const { size_of::<$probe>() == 8 } {
+        if const { size_of::<$lookup>() == 8 } {
             with_pairs!($pairs, $name in [1, 2, 3, 4] => $call)
         } else {
             with_pairs!($pairs, $name in [5, 6, 7, 8] => $call)

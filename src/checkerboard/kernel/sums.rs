@@ -1,55 +1,62 @@
-//! Counting the hits of all 512 lanes at once, in binary, and adding the counts to the matrix.
+//! Summing the hits of all 512 lanes at once, and adding the sums to the matrix.
 //!
-//! A streamed cell's counts are a few planes, one for each binary digit. The matrix wants them the
-//! other way round: for each lane, a byte for each of a line's 64 cells.
+//! Where hits are common, picking out each one is too slow. Instead, every lane gets a small binary
+//! counter. The counters are stored as a few planes, one for each binary digit, so a handful of
+//! bitwise operations adds a test's result to all 512.
+//!
+//! That gives, for one streamed cell, a sum for each lane. The matrix needs the opposite: for one
+//! lane, the sums of 64 streamed cells side by side. So 64 cells are summed, and then transposed.
 
 use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u64x8};
 use fearless_simd_macros::simd;
 
-use super::block::{LANES, Plane, Upcoming, turn};
+use super::block::{LANES, Plane, Upcoming, transpose_quarter};
 use super::bytes::{FULL, Target};
 use super::hits::{Planes, rarely};
-use super::matrix::LINE;
-use super::stream::{Probe, Stream};
+use super::matrix::CACHE_LINE;
+use super::stream::{Lookups, Stream};
 use super::tables::Tables;
 use crate::simd::{add_bits, prefetch};
 
 const MOST_DIGITS: usize = 4;
 
-/// A large matrix's lines are fetched this many groups of eight lanes before they are added to.
+/// In a large matrix, the rows for a group of eight lanes are fetched this many groups before they
+/// are needed.
 const AHEAD: usize = 4;
 
-/// For each digit, a plane for each cell of a line. One more puts them on different cache sets.
+/// For each binary digit, a plane for each of 64 streamed cells. The one spare plane keeps the
+/// digits from competing for the same cache sets.
 #[derive(Zeroable)]
-pub struct Sums([[Plane; LINE + 1]; MOST_DIGITS]);
+pub struct Sums([[Plane; CACHE_LINE + 1]; MOST_DIGITS]);
 
 impl Sums {
-    /// Sums the cells of `line`, `STEP` placements at a time. What the digits cannot hold goes to
-    /// `overflows`.
+    /// Sums the cells of `cache_line`, `STEP` placements at a time. What the digits cannot hold
+    /// goes to `overflows`.
     #[simd]
     pub(super) fn count<S: Simd, const PAIRS: usize, const DIGITS: usize, const STEP: usize>(
         &mut self,
         simd: S,
         tables: &Tables,
-        line: Stream<impl Probe>,
+        cache_line: Stream<impl Lookups>,
         overflows: &mut Planes,
         next: &mut Upcoming,
     ) {
-        let mut overflows = overflows.open((line.len() - line.starts[0] as usize) / STEP + LINE);
+        let mut overflows =
+            overflows.open((cache_line.len() - cache_line.starts[0] as usize) / STEP + CACHE_LINE);
         let upcoming = std::mem::take(&mut next.0);
-        next.0 = upcoming.get(line.cells()..).unwrap_or_default();
-        for (index, cell) in (0..LINE).zip(line.starts.windows(2)) {
+        next.0 = upcoming.get(cache_line.cells()..).unwrap_or_default();
+        for (index, cell) in (0..CACHE_LINE).zip(cache_line.starts.windows(2)) {
             if let Some(plane) = upcoming.get(index) {
                 prefetch(simd, plane);
             }
-            // What does not fill a step is taken first, and padded. That costs less than a second
-            // loop, whose length could not be foreseen.
+            // The placements that do not fill a whole step are taken first, and padded. That costs
+            // less than a second loop, whose length the CPU could not predict.
             let len = (cell[1] - cell[0]) as usize;
             let whole = len.saturating_sub(1) / STEP;
-            let probes = &line.words[cell[0] as usize..][..STEP * whole + STEP];
-            let (last, steps) = probes.as_chunks::<STEP>().0.split_last().expect("there is one");
+            let lookups = &cache_line.words[cell[0] as usize..][..STEP * whole + STEP];
+            let (last, steps) = lookups.as_chunks::<STEP>().0.split_last().expect("there is one");
             let mut digits = [u64x8::splat(simd, 0); DIGITS];
             let carries =
                 add_step::<S, PAIRS, DIGITS, STEP>(tables, last, len - STEP * whole, &mut digits);
@@ -67,9 +74,9 @@ impl Sums {
         }
     }
 
-    /// Adds the sums of a line of so many `cells` to the matrix.
+    /// Adds the sums of a cache line of so many `cells` to the matrix.
     #[simd]
-    pub(super) fn add_line<S: Simd, const DIGITS: usize>(
+    pub(super) fn add_to_matrix<S: Simd, const DIGITS: usize>(
         &mut self,
         simd: S,
         first_column: usize,
@@ -77,21 +84,27 @@ impl Sums {
         Target { counts, rows, mut spill }: Target,
     ) {
         for planes in &mut self.0[..DIGITS] {
-            planes[cells..LINE].fill(Plane::default());
+            planes[cells..CACHE_LINE].fill(Plane::default());
         }
         let is_large = spill.is_large();
         let counts = &mut counts[first_column..];
-        let last_row = counts.len().checked_sub(LINE).expect("the matrix has a row");
+        let last_row = counts.len().checked_sub(CACHE_LINE).expect("the matrix has a row");
         let mut ahead = rows.as_chunks::<8>().0[if is_large { AHEAD } else { LANES / 8 }..].iter();
-        let mut turned = [[Plane::default(); 16]; DIGITS];
+        let mut transposed = [[Plane::default(); 16]; DIGITS];
         for (quarter, rows) in rows.as_chunks::<128>().0.iter().enumerate() {
-            for (planes, turned) in self.0.iter().zip(&mut turned) {
-                turn(simd, planes.first_chunk().expect("it has one more"), LINE, quarter, turned);
+            for (planes, transposed) in self.0.iter().zip(&mut transposed) {
+                transpose_quarter(
+                    simd,
+                    planes.first_chunk().expect("it has one more"),
+                    CACHE_LINE,
+                    quarter,
+                    transposed,
+                );
             }
             for (byte, &rows) in rows.as_chunks::<8>().0.iter().enumerate() {
                 let mut fields = [u64x8::splat(simd, 0); DIGITS];
-                for (field, turned) in fields.iter_mut().zip(&turned) {
-                    *field = turned[byte].load(simd);
+                for (field, transposed) in fields.iter_mut().zip(&transposed) {
+                    *field = transposed[byte].load(simd);
                 }
                 interleave_digits(&mut fields);
                 if let Some(rows) = ahead.next() {
@@ -105,17 +118,17 @@ impl Sums {
                     let shift = (lane - lane % DIGITS) as u32;
                     let sums = (fields[lane % DIGITS] >> shift).to_bytes() & ((1u8 << DIGITS) - 1);
                     assert!(row as usize <= last_row);
-                    let line = counts[row as usize..].first_chunk_mut().expect("it is whole");
-                    let total = u8x64::load_array_ref(simd, line) + sums;
-                    *line = *total;
+                    let cache_line = counts[row as usize..].first_chunk_mut().expect("it is whole");
+                    let total = u8x64::load_array_ref(simd, cache_line) + sums;
+                    *cache_line = *total;
                     seen |= total;
                 }
                 if (seen & FULL).simd_ne(0).any_true() {
                     rarely();
                     for row in rows.map(|row| row as usize) {
-                        let line = counts[row..].first_chunk_mut().expect("it is whole");
-                        if (u8x64::load_array_ref(simd, line) & FULL).simd_ne(0).any_true() {
-                            spill.take(simd, line, row + first_column);
+                        let cache_line = counts[row..].first_chunk_mut().expect("it is whole");
+                        if (u8x64::load_array_ref(simd, cache_line) & FULL).simd_ne(0).any_true() {
+                            spill.take(simd, cache_line, row + first_column);
                         }
                     }
                 }
@@ -124,11 +137,12 @@ impl Sums {
     }
 }
 
-/// Adds the hits of the first `wanted` of four or eight placements to the digits, and returns what overflows them.
+/// Adds the hits of the first `wanted` of four or eight placements to the digits, and returns what
+/// overflows them.
 #[inline(always)]
 fn add_step<S: Simd, const PAIRS: usize, const DIGITS: usize, const STEP: usize>(
     tables: &Tables,
-    probes: &[impl Probe; STEP],
+    lookups: &[impl Lookups; STEP],
     wanted: usize,
     digits: &mut [u64x8<S>; DIGITS],
 ) -> u64x8<S> {
@@ -138,10 +152,11 @@ fn add_step<S: Simd, const PAIRS: usize, const DIGITS: usize, const STEP: usize>
         let mut twos = [digits[0]; 2];
         for (pair, twos) in twos.iter_mut().enumerate() {
             let first = 4 * quartet + 2 * pair;
-            let a = tables.fits_if::<S, PAIRS>(simd, first < wanted, &probes[first]);
-            let b = tables.fits_if::<S, PAIRS>(simd, first + 1 < wanted, &probes[first + 1]);
+            let a = tables.fits_if::<S, PAIRS>(simd, first < wanted, &lookups[first]);
+            let b = tables.fits_if::<S, PAIRS>(simd, first + 1 < wanted, &lookups[first + 1]);
             *twos = add_bits(&mut digits[0], a, b);
-            // Else the compiler does a whole step's upper halves first, and runs out of registers.
+            // Without this, the compiler does the upper halves of all the vectors first, and runs
+            // out of registers.
             if S::u64s::LEN < 8 {
                 std::hint::black_box(*twos);
             }
@@ -158,8 +173,8 @@ fn add_step<S: Simd, const PAIRS: usize, const DIGITS: usize, const STEP: usize>
     carries
 }
 
-/// Each byte of a vector comes with one digit of eight lanes. It leaves with all the digits of
-/// every `DIGITS`th lane, side by side.
+/// Regroups the bits. Before, each byte of vector d holds digit d of eight lanes. Afterwards, each
+/// byte of vector v holds all the digits of lanes v, v + `DIGITS` and so on, side by side.
 #[inline(always)]
 fn interleave_digits<S: Simd, const DIGITS: usize>(vectors: &mut [u64x8<S>; DIGITS]) {
     // A loop here is not unrolled for AVX2, and keeps the vectors in memory.

@@ -1,7 +1,10 @@
-//! Testing one placement against a block.
+//! Look-up tables that test two queens of a placement at a time.
 //!
-//! From a block, [`Tables`] works out for every two squares in a pair of rows the lanes that
-//! neither attacks. One look-up for each two queens then tests a whole placement.
+//! Testing a placement of k queens against a block directly takes 2k planes, one for each of its
+//! diagonals. But a byte of a placement names the squares of two queens. So for each block we first
+//! fill a table for each byte, whose entries are the lanes that those two queens leave unattacked.
+//! A test is then one look-up for every two queens, which is a quarter of the loads. Filling the
+//! tables takes time, which a long stream repays.
 
 use std::hint::select_unpredictable;
 
@@ -11,7 +14,7 @@ use fearless_simd::{u8x32, u8x64, u64x8};
 use fearless_simd_macros::simd;
 
 use super::block::{Block, Plane, Upcoming};
-use super::stream::{Open, Probe, SLACK, Squares, Stream, Word};
+use super::stream::{Lookups, Open, SLACK, Squares, Stream, Word};
 use crate::bits;
 
 /// A byte indexes a table. The few planes more make the tables fall on different cache sets.
@@ -24,7 +27,7 @@ const TABLE: usize = 256 + 5;
 pub struct Tables([[Plane; TABLE]; 8 + 4]);
 
 /// Placements of up to eight queens leave the tables from here on free for a second block.
-const TWIN: usize = 4;
+const SECOND_BLOCK: usize = 4;
 
 /// The most placements that are tested in one step.
 const STEP: usize = 8;
@@ -43,7 +46,7 @@ impl Tables {
         open: &Open,
         next: &mut Upcoming,
     ) {
-        for (block, tables) in blocks.iter().zip([0, TWIN]) {
+        for (block, tables) in blocks.iter().zip([0, SECOND_BLOCK]) {
             fill_block(simd, &mut self.0[tables..], block, squares, open, next);
         }
     }
@@ -53,32 +56,32 @@ impl Tables {
     pub(super) fn fits<S: Simd, const PAIRS: usize>(
         &self,
         simd: S,
-        probe: &impl Probe,
+        lookup: &impl Lookups,
     ) -> u64x8<S> {
-        self.fits_in::<S, PAIRS>(simd, 0, probe)
+        self.fits_in::<S, PAIRS>(simd, 0, lookup)
     }
 
-    /// No lanes, unless the placement `is_wanted`. Nothing branches on that.
+    /// The same if the placement `is_wanted`, and otherwise no lanes. It does not branch on that.
     #[inline(always)]
     pub(super) fn fits_if<S: Simd, const PAIRS: usize>(
         &self,
         simd: S,
         is_wanted: bool,
-        probe: &impl Probe,
+        lookup: &impl Lookups,
     ) -> u64x8<S> {
-        let first = select_unpredictable(is_wanted, probe.offset(0), NO_LANES);
-        self.look_up::<S, PAIRS>(simd, 0, first, probe)
+        let first = select_unpredictable(is_wanted, lookup.offset(0), NO_LANES);
+        self.look_up::<S, PAIRS>(simd, 0, first, lookup)
     }
 
-    /// The same for the first or the second of two blocks.
+    /// The lanes that fit, in the first or in the second of two blocks.
     #[inline(always)]
     pub(super) fn fits_in<S: Simd, const PAIRS: usize>(
         &self,
         simd: S,
         block: usize,
-        probe: &impl Probe,
+        lookup: &impl Lookups,
     ) -> u64x8<S> {
-        self.look_up::<S, PAIRS>(simd, block, probe.offset(0), probe)
+        self.look_up::<S, PAIRS>(simd, block, lookup.offset(0), lookup)
     }
 
     #[inline(always)]
@@ -87,26 +90,27 @@ impl Tables {
         simd: S,
         block: usize,
         first: usize,
-        probe: &impl Probe,
+        lookup: &impl Lookups,
     ) -> u64x8<S> {
         let bytes: &[u8] = bytemuck::must_cast_slice(self.0.as_flattened());
         let mut lanes = u8x64::splat(simd, u8::MAX);
         for pair in 0..PAIRS {
-            let offset = if pair == 0 { first } else { probe.offset(pair) };
-            let entry = (TWIN * block + pair) * size_of::<[Plane; TABLE]>() + offset;
+            let offset = if pair == 0 { first } else { lookup.offset(pair) };
+            let entry = (SECOND_BLOCK * block + pair) * size_of::<[Plane; TABLE]>() + offset;
             lanes &= u8x64::from_slice(simd, &bytes[entry..entry + 64]);
         }
         u64x8::from_bytes(lanes)
     }
 }
 
-/// Turns each byte of a stream into an offset in a table, which spares every look-up a shift.
+/// Prepares a stream for testing, by turning each of its bytes into an offset in a table. That is
+/// done once for many blocks, and spares every look-up a shift.
 #[simd]
-pub fn probes<'a, S: Simd, W: Word>(
+pub fn lookups<'a, S: Simd, W: Word>(
     simd: S,
     stream: Stream<'a, W>,
     room: &'a mut Vec<u64>,
-) -> Stream<'a, W::Probe> {
+) -> Stream<'a, W::Lookups> {
     let bytes: &[u8] =
         bytemuck::must_cast_slice(&stream.words[..(stream.len() + STEP).next_multiple_of(8)]);
     const { assert!(STEP + 8 <= SLACK) };
@@ -159,7 +163,8 @@ fn fill_block<S: Simd>(
     }
 }
 
-/// The lanes that a queen leaves alone. A nibble with no queen leaves them all.
+/// The lanes that one queen does not attack. If the placement has no queen in this nibble, that is
+/// all of them.
 #[inline(always)]
 fn unattacked<S: Simd>(
     simd: S,

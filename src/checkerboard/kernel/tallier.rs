@@ -1,14 +1,17 @@
-//! What the tallies have in common.
+//! What the two tallies have in common.
+//!
+//! A *tally* is a way to add up hits, which are the pairs of placements that share no diagonal. The
+//! code that walks down a tree is written once, and hands each block to a tally through this trait.
 
 use fearless_simd::prelude::*;
 
 use super::block::Upcoming;
-use super::stream::{Probe, Stream};
+use super::stream::{Lookups, Stream};
 use super::tables::Tables;
 
 /// A way to add the pairs that fit to a matrix.
 pub trait Tallier: Sized {
-    /// How many neighbouring lanes must be of one cell.
+    /// The size of a slot: this many neighbouring lanes must hold placements of the same cell.
     const SLOT: usize;
 
     /// How many blocks it can take at once: one or two.
@@ -16,8 +19,9 @@ pub trait Tallier: Sized {
         1
     }
 
-    /// Adds the pairs between `stream` and the blocks in `tables`, whose slots are of `cells`.
-    fn add<S: Simd, P: Probe>(
+    /// Tests `stream` against the blocks that `tables` was filled for, and adds the hits to the
+    /// matrix. `cells` says which cell each slot of those blocks belongs to.
+    fn add<S: Simd, P: Lookups>(
         &mut self,
         simd: S,
         tables: &Tables,

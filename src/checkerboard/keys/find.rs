@@ -1,10 +1,11 @@
 //! Finding the solutions that hold given [tickets](crate::run::Tickets), by plan 1's keys.
 //!
-//! A unit hands its tickets on to its pivots, a pivot to its keys, and a key to its pairs of a black
-//! half and a white half. Each pair is a solution, and holds as many tickets as the key weighs.
+//! A unit hands its tickets on to its pivots, a pivot to its keys, and a key to its pairs of a
+//! black half and a white half. Each pair is a solution, and holds as many tickets as the key
+//! weighs.
 
 use super::KeyDriver;
-use super::band::{Band, Context};
+use super::pivot_batch::{Context, PivotBatch};
 use crate::Error;
 use crate::board::ByColour;
 use crate::cancel::Stoppable;
@@ -20,20 +21,20 @@ impl Finder for KeyDriver {
         let context = &self.context(Executor::new(setup.vectors, *crew), Method::Fastest);
         let todo: UnitSet = units.iter().map(|&(unit, _)| unit..unit + 1).collect();
         let mut units = units.into_iter();
-        for assignment in self.assignments(&todo) {
-            let (tile, profile) = (&assignment.tile, assignment.profile);
-            let mut drawn = Vec::from_iter(units.by_ref().take(assignment.rows.len() as usize));
-            let tactics = profile.tactics(tile, setup, |band| {
-                let scratch = profile.scratch(tile, band).peak(setup.workers, 1);
-                profile.sliced_bytes(tile, band) + scratch <= setup.memory
+        for pending_tile in self.pending_tiles(&todo) {
+            let (tile, profile) = (&pending_tile.tile, pending_tile.profile);
+            let mut drawn = Vec::from_iter(units.by_ref().take(pending_tile.rows.len() as usize));
+            let tactics = profile.tactics(tile, setup, |pivot_batch| {
+                let scratch = profile.scratch(tile, pivot_batch).peak(setup.workers, 1);
+                profile.sliced_bytes(tile, pivot_batch) + scratch <= setup.memory
             });
-            // The pivots come in the same order however many are in a band.
-            for pivots in tile.pivots.chunks(tactics.band) {
-                let band = Band { tile, pivots, tallies: tactics.tallies };
-                let trees = band.slice(context)?;
+            // The pivots come in the same order however many are in a batch of pivots.
+            for pivots in tile.pivots.chunks(tactics.pivot_batch) {
+                let pivot_batch = PivotBatch { tile, pivots, tallies: tactics.tallies };
+                let trees = pivot_batch.slice(context)?;
                 crew.each(drawn.iter_mut().collect(), |(unit, tickets)| {
                     let even_rows = &tile.class.even_rows[(*unit - tile.units.start) as usize];
-                    band.find(context, &trees, even_rows, tickets)
+                    pivot_batch.find(context, &trees, even_rows, tickets)
                 })?;
             }
             drawn.into_iter().for_each(|(unit, _)| crew.finished(unit..unit + 1, 0));
@@ -42,8 +43,8 @@ impl Finder for KeyDriver {
     }
 }
 
-impl Band<'_> {
-    /// Takes the tickets of this band's keys off those of a unit.
+impl PivotBatch<'_> {
+    /// Takes the tickets of this batch of pivots's keys off those of a unit.
     fn find(
         &self,
         context: &Context,
@@ -55,7 +56,7 @@ impl Band<'_> {
             return Ok(());
         }
         let (lists, executor) = (self.list(context, even_rows)?, &context.executor);
-        self.with_matrices(context, trees, &lists, |matrices| {
+        self.with_matrices(context, self.whole_rows(), trees, &lists, |matrices| {
             for (keys, parts) in self.keys(context, even_rows, matrices) {
                 if let Some(own) = tickets.take(keys.join(executor, parts)?) {
                     keys.find(parts, own, executor.crew.cancel)?;

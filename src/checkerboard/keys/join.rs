@@ -1,4 +1,9 @@
-//! The last step: the sum of weight × black × white over the column sets of one set of rows.
+//! The last step for a unit, the *join*: the sum, over its keys, of weight × black count × white
+//! count.
+//!
+//! Black's matrix has a row for each set of odd columns, and white's has a row for each set of even
+//! columns. So one of them is transposed, in squares of 16 by 16, before they can be multiplied
+//! with vectors. Plain loops take over if a count is too large for that.
 
 use std::iter::repeat;
 
@@ -44,12 +49,12 @@ impl Key<'_> {
 /// One pivot's part of a matrix. Black has a row for each odd column set and a column for each
 /// even one; white has them the other way round.
 #[derive(Clone, Copy)]
-pub(super) struct Part<'a> {
+pub(super) struct MatrixRows<'a> {
     pub counts: &'a [u16],
     pub stride: usize,
 }
 
-impl<'a> Part<'a> {
+impl<'a> MatrixRows<'a> {
     pub fn new(matrix: &'a Matrix, first_row: usize) -> Self {
         Self { counts: matrix.rows_from(first_row), stride: matrix.stride }
     }
@@ -73,7 +78,7 @@ impl<'a> Keys<'a> {
     }
 
     /// The sum over these keys.
-    pub fn join(&self, executor: &Executor, parts: ByColour<Part>) -> Stoppable<u128> {
+    pub fn join(&self, executor: &Executor, parts: ByColour<MatrixRows>) -> Stoppable<u128> {
         let ByColour { black, white } = parts;
         match dispatch!(executor.vectors.level, simd => self.join_small(simd, black, white)) {
             Some(sum) => Ok(sum.into()),
@@ -84,7 +89,7 @@ impl<'a> Keys<'a> {
     /// Hands the tickets of these keys on to their solutions.
     pub fn find(
         &self,
-        parts: ByColour<Part>,
+        parts: ByColour<MatrixRows>,
         mut tickets: Tickets,
         cancel: &Cancel,
     ) -> Stoppable<()> {
@@ -106,7 +111,7 @@ impl<'a> Keys<'a> {
     /// The keys one by one. A count that saturated is counted again.
     fn each(
         &self,
-        ByColour { black, white }: ByColour<Part>,
+        ByColour { black, white }: ByColour<MatrixRows>,
         cancel: &Cancel,
     ) -> impl Iterator<Item = Stoppable<Key<'a>>> {
         let evens = 0..self.even_columns.len();
@@ -149,8 +154,10 @@ impl<'a> Keys<'a> {
 
     /// The same sum on vectors, unless a count turns out too large for them.
     #[simd]
-    fn join_small<S: Simd>(&self, simd: S, black: Part, white: Part) -> Option<u64> {
-        // But for their copies, all column sets weigh the same, except the few that tie with the pivot.
+    fn join_small<S: Simd>(&self, simd: S, black: MatrixRows, white: MatrixRows) -> Option<u64> {
+        // Nearly all keys have the same weight, apart from a factor for the copies of their odd
+        // columns. The exceptions are the few sets of columns that tie in rank with the pivot,
+        // which are added afterwards.
         let [evens, odds] = [self.even_columns, self.odd_columns]
             .map(|sets| sets.partition_point(|set| set.rank < self.pivot.rank));
         let mut untied = u64x4::splat(simd, 0);

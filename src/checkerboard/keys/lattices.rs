@@ -1,4 +1,7 @@
-//! A board's four lattices, by the part that they play in plans 1 and 4.
+//! A board's four lattices, named by the part that they play in plans 1, 3 and 4.
+//!
+//! Each colour has one lattice on the even rows, whose placements are streamed, and one on the odd
+//! rows, whose placements are stored in trees.
 
 use crate::board::{ByColour, Colour, Parity};
 use crate::checkerboard::colour::{Grid, Lattice};
@@ -33,8 +36,9 @@ impl Lattices {
         }
     }
 
-    /// The same lattices, whose grids are those of the board upside down. Every count stays the same,
-    /// but each placement is another word, and each tree has other forks.
+    /// The same lattices on the board turned upside down, for a second opinion or a recheck. Every
+    /// colour count stays the same, but each placement is a different word, and each tree has
+    /// different forks.
     pub fn upside_down(&self) -> Self {
         Self { is_upside_down: true, ..self.clone() }
     }

@@ -1,7 +1,13 @@
-//! Carrying out [plan 1](crate::plan::checkerboard_1) or [plan 4](crate::plan::checkerboard_4), key by key.
+//! Carrying out [plan 1](crate::plan::checkerboard_1), and plans 3 and 4, which have the same kind
+//! of units. They count every key where it lies, so they work on partial boards too.
 //!
-//! The lattices on the pivots' rows are sliced, once for a tile. Those on the even rows are
-//! streamed past them, once for each unit, and the two colours' matrices are joined at once.
+//! A key consists of four sets: the even rows, the odd rows, the even columns and the odd columns
+//! that black takes. Its set of odd rows is called its *pivot*. A *tile* has 16 pivots and some
+//! sets of columns, and a unit is a tile with one set of even rows.
+//!
+//! The placements on the pivots' rows are stored in trees, once for a tile. For each unit, the
+//! placements on its even rows are streamed past those trees. That gives a matrix of colour counts
+//! for each colour, and the two are multiplied at once, while they are still in the cache.
 
 // Each group uses only those above it.
 mod lattices;
@@ -9,10 +15,13 @@ mod lattices;
 mod join;
 mod tactics;
 
-mod band;
+mod pivot_batch;
+
 mod edges;
 
-mod stage;
+mod steps;
+
+mod tile_batch;
 
 mod find;
 mod sample;
@@ -20,11 +29,11 @@ mod sample;
 #[cfg(test)]
 mod tests;
 
-use band::Context;
 use lattices::Lattices;
 use oorandom::Rand64;
-use stage::{Assignment, Stage};
+use pivot_batch::Context;
 use tactics::Profile;
+use tile_batch::{PendingTile, TileBatch};
 
 use super::colour::Executor;
 use super::tuning::BASE_BYTES;
@@ -76,7 +85,7 @@ impl KeyDriver {
     }
 
     /// The tiles that hold units of `todo`, in order.
-    fn assignments<'a>(&'a self, todo: &'a UnitSet) -> impl Iterator<Item = Assignment<'a>> {
+    fn pending_tiles<'a>(&'a self, todo: &'a UnitSet) -> impl Iterator<Item = PendingTile<'a>> {
         let mut from = 0;
         std::iter::from_fn(move || {
             let unit = todo.within(from..self.plan.units()).next()?.start;
@@ -86,7 +95,7 @@ impl KeyDriver {
             let first = tile.units.start;
             let rows = todo.within(tile.units.clone());
             let rows = rows.map(|units| units.start - first..units.end - first).collect();
-            Some(Assignment { tile, profile: &self.profiles[class], rows })
+            Some(PendingTile { tile, profile: &self.profiles[class], rows })
         })
     }
 }
@@ -121,13 +130,14 @@ impl Driver for KeyDriver {
 
     fn count(&self, todo: &UnitSet, setup: &Setup, crew: &Crew) -> Result<(), Error> {
         let setup = &Setup { memory: self.memory_to_use(setup)? - BASE_BYTES, ..*setup };
-        let mut pending = self.assignments(todo).peekable();
-        let stages = std::iter::from_fn(|| Stage::take(&mut pending, setup));
+        let mut pending = self.pending_tiles(todo).peekable();
+        let tile_batches = std::iter::from_fn(|| TileBatch::take(&mut pending, setup));
         let context = self.context(Executor::new(setup.vectors, *crew), setup.method);
-        Ok(crew.admit(stages, |stage| stage.count(&context))?)
+        Ok(crew.admit(tile_batches, |tile_batch| tile_batch.count(&context))?)
     }
 
-    /// Most of a sample's time goes to slicing one band.
+    /// Most of a sample's time goes to growing the trees of one batch of pivots. 60 ns for each
+    /// lane was found by timing.
     fn sample_seconds(&self, _setup: &Setup) -> Result<f64, Error> {
         let classes = self.plan.tilings.iter().zip(&self.profiles).take(2);
         let lanes = classes.filter_map(|(tiling, profile)| {
@@ -146,8 +156,8 @@ impl Driver for KeyDriver {
     ) -> Result<f64, Error> {
         let context = self.context(Executor::new(setup.vectors, Crew::alone(cancel)), setup.method);
         let todo = UnitSet::from(unit..unit + 1);
-        let assignment = self.assignments(&todo).next().expect("the unit exists");
-        let seconds = sample::seconds_per_unit(&context, &assignment, setup, random)?;
+        let pending_tile = self.pending_tiles(&todo).next().expect("the unit exists");
+        let seconds = sample::seconds_per_unit(&context, &pending_tile, setup, random)?;
         Ok(seconds / self.cost(unit..unit + 1))
     }
 }

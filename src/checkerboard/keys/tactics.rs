@@ -1,4 +1,9 @@
-//! What a class will cost in time and memory, and how best to count it.
+//! Choosing how to count a tile of plan 1, 3 or 4: which tally each colour uses, and how many
+//! pivots share a tree.
+//!
+//! The choice has to be made before anything is listed. So the lengths of the cells are estimated
+//! from random samples, once for each class, and the model of costs in `tuning` predicts the time
+//! and memory. It never changes a result.
 
 use std::cmp::Reverse;
 
@@ -14,7 +19,8 @@ use crate::plan::checkerboard_4::Edge;
 use crate::run::{Method, Setup};
 use crate::simd::Vectors;
 
-/// A list that blocks make up to this much longer than the average fits in the [`MARGIN`].
+/// Blocked squares make some lists longer than others. One that is up to this many times the
+/// average still fits within the [`MARGIN`].
 const LEEWAY: f64 = 1.2;
 /// A list that fits in the cache has words of this size.
 const BYTES_PER_WORD: f64 = 4.0;
@@ -23,13 +29,14 @@ const BYTES_PER_WORD: f64 = 4.0;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Profile {
     pairings: ByColour<Pairing>,
-    /// The same for memory, where blocks may make some lists far longer than the average.
+    /// The same with the longest cells to expect, for planning memory. Blocked squares can make
+    /// some lists far longer than the average.
     longest: ByColour<Pairing>,
     splits: ByColour<Split>,
     pub seconds_per_key: f64,
 }
 
-/// What plan 4 makes of a colour's sliced cells, at most.
+/// How plan 4 multiplies a colour's sliced cells, at most.
 #[derive(Clone, Copy, Debug)]
 struct Split {
     /// Each is sliced so many times: once for each edge.
@@ -60,8 +67,8 @@ impl Split {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tactics {
     pub tallies: ByColour<Tally>,
-    /// The pivots to slice together.
-    pub band: usize,
+    /// How many pivots share a tree.
+    pub pivot_batch: usize,
 }
 
 impl Profile {
@@ -69,7 +76,7 @@ impl Profile {
         let size = class.queens.black + class.queens.white;
         let mut random = Rand64::new(0);
         // Small boards need next to no memory or time, and should not wait for a good guess.
-        let probes = match size {
+        let paths = match size {
             ..14 => 4,
             14..18 => 32,
             _ => 16 * size,
@@ -86,14 +93,14 @@ impl Profile {
         });
         let pairings = ByColour::from_fn(|colour| {
             let [streamed, mut sliced] =
-                grids[colour].each_ref().map(|grid| Cells::sample(grid, probes, &mut random));
+                grids[colour].each_ref().map(|grid| Cells::sample(grid, paths, &mut random));
             sliced.length /= splits[colour].parts as f64;
             Pairing { size, sliced, streamed }
         });
         let longest = ByColour::from_fn(|colour| {
             let mut longest = |mean: Cells, grid: &Grid| {
                 let Some(list) = longest_list(grid, class.most_in_chunk) else { return mean };
-                let length = Cells::sample(&list, probes, &mut random).length / LEEWAY;
+                let length = Cells::sample(&list, paths, &mut random).length / LEEWAY;
                 Cells { length: mean.length.max(length), ..mean }
             };
             let [streamed, sliced] = &grids[colour];
@@ -110,8 +117,8 @@ impl Profile {
         Self { pairings, longest, splits, seconds_per_key }
     }
 
-    /// The best tactics whose band `fits` in memory, or else those with a band of one. All tiles of
-    /// a class get the same tallies, so that they can share lists.
+    /// The best tactics whose batch of pivots `fits` in memory, or else those with a batch of
+    /// pivots of one. All tiles of a class get the same tallies, so that they can share lists.
     pub fn tactics(&self, tile: &Tile, setup: &Setup, fits: impl Fn(usize) -> bool) -> Tactics {
         let tallies = ByColour::from_fn(|colour| {
             self.pairings[colour]
@@ -123,16 +130,16 @@ impl Profile {
                 .0
         });
         let keys_per_pivot = tile.even_columns.len() * tile.odd_columns.len();
-        let mut band = match (setup.method, tallies.black, tallies.white) {
-            // The fastest way takes a power of two, so these bands differ from its own.
+        let mut pivot_batch = match (setup.method, tallies.black, tallies.white) {
+            // The fastest way takes a power of two, so these batches of pivots differ from its own.
             (Method::Recheck, ..) => 3,
-            (_, Tally::Dense, Tally::Dense) => cached_band(keys_per_pivot, self.splits),
+            (_, Tally::Dense, Tally::Dense) => cached_pivot_batch(keys_per_pivot, self.splits),
             _ => GROUP,
         };
-        while band > 1 && !fits(band) {
-            band /= 2;
+        while pivot_batch > 1 && !fits(pivot_batch) {
+            pivot_batch /= 2;
         }
-        Tactics { tallies, band }
+        Tactics { tallies, pivot_batch }
     }
 
     pub fn lanes_per_pivot(&self, tile: &Tile) -> f64 {
@@ -157,23 +164,24 @@ impl Profile {
         streamed(Colour::Black) + streamed(Colour::White)
     }
 
-    /// How many units' lists fit in the cache beside a band's trees.
+    /// How many units' lists fit in the cache beside a batch of pivots's trees.
     pub fn lists_at_once(&self, tile: &Tile) -> usize {
         ((tuning::CACHED_LISTS / (BYTES_PER_WORD * self.streamed(tile))) as usize).clamp(1, 16)
     }
 
-    /// The bytes that a worker takes for each of its two tasks, with a band of this many pivots.
-    pub fn scratch(&self, tile: &Tile, band: usize) -> Scratch {
-        let band = band.min(tile.pivots.len()) as f64;
+    /// The bytes that a worker takes for each of its two tasks, with a batch of pivots of this many
+    /// pivots.
+    pub fn scratch(&self, tile: &Tile, pivot_batch: usize) -> Scratch {
+        let pivot_batch = pivot_batch.min(tile.pivots.len()) as f64;
         let cells = ByColour::from_fn(|colour| tile.streamed_cells(colour).len() as f64);
-        // The band's lists, and the last of them before it is sorted.
-        let slicing = self.lanes_per_pivot(tile) * bytes::LISTED * (band + 1.0);
+        // The batch of pivots's lists, and the last of them before it is sorted.
+        let slicing = self.lanes_per_pivot(tile) * bytes::LISTED * (pivot_batch + 1.0);
         let waiting = BYTES_PER_WORD * (self.lists_at_once(tile) - 1) as f64;
         let streaming = (bytes::STREAMED + waiting) * self.streamed(tile);
         // Each colour's counts, and the deep tally's bytes.
         let [black, white] = [self.splits.black, self.splits.white].map(Split::rows);
         let matrices = (2 * (black + white) + black.max(white)) as f64
-            * band
+            * pivot_batch
             * (cells.black + 64.0)
             * (cells.white + 64.0);
         Scratch {
@@ -185,7 +193,7 @@ impl Profile {
 
 /// The pivots whose matrices fit in the L2 cache, which matters more to the dense tally than a
 /// large tree does.
-fn cached_band(keys_per_pivot: usize, splits: ByColour<Split>) -> usize {
+fn cached_pivot_batch(keys_per_pivot: usize, splits: ByColour<Split>) -> usize {
     let rows = splits.black.parts.max(splits.white.parts);
     1 << ((tuning::CACHED_KEYS / keys_per_pivot).max(4) / rows).clamp(1, GROUP).ilog2()
 }
@@ -195,22 +203,24 @@ fn extent(class: &Class, splits: ByColour<Split>, colour: Colour, tally: Tally) 
     let pivot = &class.pivots[class.pivots.len() * 3 / 4];
     let chunk = |sets| admitted(sets, pivot).len().clamp(1, class.most_in_chunk);
     let chunks = ByColour { black: chunk(&class.even_columns), white: chunk(&class.odd_columns) };
-    let band = if tally == Tally::Dense {
-        cached_band(chunks.black * chunks.white, splits)
+    let pivot_batch = if tally == Tally::Dense {
+        cached_pivot_batch(chunks.black * chunks.white, splits)
     } else {
         GROUP
     };
     Extent {
-        sliced: (class.pivots.len().min(band) * chunks[colour.other()] * splits[colour].parts)
-            as f64,
+        sliced: (class.pivots.len().min(pivot_batch)
+            * chunks[colour.other()]
+            * splits[colour].parts) as f64,
         listed: chunks[colour] as f64,
         streamed: (class.even_rows.len() * chunks[colour]) as f64,
     }
 }
 
-/// The list of at most so many `cells` that blocks leave the most choices, if there are blocks.
+/// The list of at most so many `cells` that is likely to be longest, as blocked squares leave it
+/// the most choices. There is none if no square is blocked.
 fn longest_list(Grid { lattice, rows, columns }: &Grid, cells: usize) -> Option<Grid> {
-    if !lattice.has_blocks() {
+    if !lattice.has_blocked_squares() {
         return None;
     }
     let rows = *rows.iter().max_by_key(|&&rows| lattice.cell(rows, u32::MAX).choices())?;
@@ -220,7 +230,7 @@ fn longest_list(Grid { lattice, rows, columns }: &Grid, cells: usize) -> Option<
     Some(Grid { lattice: lattice.clone(), rows: vec![rows], columns })
 }
 
-/// One worker's bytes.
+/// The bytes that one worker needs while it grows a tree, and while it streams lists.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Scratch {
     slicing: u64,
@@ -235,10 +245,11 @@ impl Scratch {
         }
     }
 
-    /// What all workers take at the peak. Each slices a band while any is left, and then counts.
-    pub fn peak(self, workers: usize, bands: usize) -> u64 {
+    /// What all workers take at the peak. Each slices a batch of pivots while any is left, and then
+    /// counts.
+    pub fn peak(self, workers: usize, pivot_batches: usize) -> u64 {
         let more_to_slice = self.slicing.saturating_sub(self.counting);
-        workers as u64 * self.counting + workers.min(bands) as u64 * more_to_slice
+        workers as u64 * self.counting + workers.min(pivot_batches) as u64 * more_to_slice
     }
 }
 

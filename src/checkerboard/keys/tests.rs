@@ -1,7 +1,7 @@
 use fastrand::Rng;
 
-use super::band::Band;
-use super::join::{Keys, Part};
+use super::join::{Keys, MatrixRows};
+use super::pivot_batch::PivotBatch;
 use super::*;
 use crate::backtrack::Backtracker;
 use crate::board::ByColour;
@@ -105,7 +105,7 @@ fn joined(driver: &KeyDriver, count: u16) -> u128 {
     let side = tile.even_columns.len().max(tile.odd_columns.len());
     matrix.reset(side, side);
     matrix.counts_mut().fill(count);
-    let parts = ByColour::from_fn(|_| Part::new(&matrix, 0));
+    let parts = ByColour::from_fn(|_| MatrixRows::new(&matrix, 0));
     let join = |(pivot, even_rows)| {
         let keys = Keys::new(&driver.lattices, tile, pivot, even_rows);
         keys.join(&Executor::new(Vectors::widest(), Crew::new(cancel)), parts).unwrap()
@@ -162,11 +162,12 @@ fn large_split_counts_multiply_exactly_and_saturated_ones_are_counted_again() {
         let context = driver
             .context(Executor::new(Vectors::widest(), Crew::alone(&cancel)), Method::SecondOpinion);
         let tile = &driver.plan.tilings[0].tiles_from(0).next().unwrap();
-        let band = Band { tile, pivots: tile.pivots, tallies: ByColour::from_fn(|_| Tally::Dense) };
+        let pivot_batch =
+            PivotBatch { tile, pivots: tile.pivots, tallies: ByColour::from_fn(|_| Tally::Dense) };
         let sum = |count: u16| {
             let matrices = ByColour::from_fn(|colour| {
                 let (mut matrix, cells) = (Matrix::default(), tile.streamed_cells(colour).len());
-                matrix.reset(band.split_rows(&context, colour), cells);
+                matrix.reset(pivot_batch.split_rows(&context, colour), cells);
                 let stride = matrix.stride;
                 matrix.counts_mut().chunks_mut(stride).for_each(|row| row[..cells].fill(count));
                 matrix
@@ -175,7 +176,7 @@ fn large_split_counts_multiply_exactly_and_saturated_ones_are_counted_again() {
                 .class
                 .even_rows
                 .iter()
-                .map(|rows| band.join_split(&context, rows, &matrices).unwrap());
+                .map(|rows| pivot_batch.join_split(&context, rows, &matrices).unwrap());
             Vec::from_iter(rows).iter().sum::<Subtotal>()
         };
         for count in [2000, 8191, 16_384, 65_534] {

@@ -1,4 +1,8 @@
-//! One colour's count for every shape of a tile.
+//! The colour count of every shape in a tile, for one colour.
+//!
+//! They form one large table, with a row for each shape of the rows and a column for each shape of
+//! the columns. All workers fill it together. Each streams a list past a tree into a small matrix
+//! of its own, which stays in its cache, and then adds that to the table under a lock for each row.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -8,16 +12,17 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u16x16};
 use fearless_simd_macros::simd;
 
-use super::quarter::Quarter;
+use super::grid_pair::GridPair;
 use super::shapes::Shapes;
 use super::tactics::ColourTactics;
 use crate::cancel::Stoppable;
 use crate::checkerboard::colour::{
-    Cell, Chunk, Executor, Forest, Lent, Limits, Matrix, Pass, SATURATED, STRIP, Tree, plain,
+    Cell, Chunk, Executor, Lent, Limits, Matrix, Pass, SATURATED, STRIP, Tree, TreeSeries, plain,
 };
 use crate::run::{PerWorker, Report, parts};
 
-/// Counts that take less than this are reported once, at their end. Each report takes a lock.
+/// Work that should take less than this reports its progress once, at the end, since each report
+/// takes a lock.
 const LONG_SECONDS: f64 = 0.5;
 
 /// What every tile of a run needs.
@@ -26,9 +31,9 @@ pub(super) struct Context<'a> {
     matrices: PerWorker<Matrix>,
 }
 
-/// A tree, and the numbers that its cells have in a quarter's sliced grid.
+/// A tree, and the numbers that its cells have in a pair of grids's sliced grid.
 pub(super) struct Sliced<'a> {
-    pub quarter: &'a Quarter<'a>,
+    pub grid_pair: &'a GridPair<'a>,
     pub tree: &'a Tree,
     pub cells: Range<usize>,
 }
@@ -44,16 +49,16 @@ impl<'a> Context<'a> {
         crew.both(|| crew.discard(self.matrices.into_all()), || self.executor.release()).map(drop)
     }
 
-    /// Streams a chunk past a tree, in up to so many `shares` for workers to take. The counts are the
-    /// sum of the matrices that `read` is shown.
+    /// Streams a chunk past a tree, in up to so many `shares` for workers to take. The counts are
+    /// the sum of the matrices that `read` is shown.
     pub fn stream(
         &self,
-        Sliced { quarter, tree, cells }: &Sliced,
+        Sliced { grid_pair, tree, cells }: &Sliced,
         chunk: &Chunk,
         shares: usize,
         read: impl Fn(&Matrix) -> Stoppable<()> + Sync,
     ) -> Stoppable<()> {
-        let list = &self.executor.list(&quarter.streamed, chunk)?;
+        let list = &self.executor.list(&grid_pair.streamed, chunk)?;
         let shares = shares.clamp(1, Limits::most_parts(tree.lanes() / cells.len()));
         self.executor.crew.each(
             parts(0..tree.len, tree.len.div_ceil(shares)).collect(),
@@ -73,16 +78,17 @@ impl<'a> Context<'a> {
 pub(super) struct Counts {
     pub rows: Shapes,
     pub columns: Shapes,
-    /// Rows with a strip to spare, and then one of zeros.
+    /// The counts, row by row. Each row is padded so that vector code may read past its end. An
+    /// extra row of zeros comes last.
     small: Lent<u16>,
     stride: usize,
-    /// By row and column, the counts that are [`SATURATED`] there, counted again.
+    /// The exact values of the counts that are [`SATURATED`] in `small`, by row and column.
     large: BTreeMap<[usize; 2], u64>,
 }
 
 impl Counts {
-    /// A count of `ceiling` or more is counted again in plain loops. The `cost` of all the counts is
-    /// reported bit by bit.
+    /// A count of `ceiling` or more is counted again in plain loops. The `cost` of all the counts
+    /// is reported bit by bit.
     pub fn new(
         context: &Context,
         shapes: [Shapes; 2],
@@ -97,32 +103,37 @@ impl Counts {
         let stale = |counts| Mutex::new(ShapeCounts { counts, is_stale: true });
         let rows = small.chunks_mut(stride).take(shapes[0].len() + 1).map(stale).collect();
         let writer = Writer { executor, rows, large: Mutex::default(), ceiling };
-        let quarters = Quarter::all(&shapes);
-        let cost_of_one = cost / quarters.iter().map(Quarter::shapes).sum::<usize>() as f64;
+        let grid_pairs = GridPair::all(&shapes);
+        let cost_of_one = cost / grid_pairs.iter().map(GridPair::shapes).sum::<usize>() as f64;
         let is_long = cost > LONG_SECONDS;
-        let forests = quarters.iter().flat_map(|quarter| {
-            parts(0..quarter.sliced.cells(), tactics.cells_in_forest)
-                .map(move |cells| (quarter, cells))
+        let tree_series = grid_pairs.iter().flat_map(|grid_pair| {
+            parts(0..grid_pair.sliced.cells(), tactics.cells_in_tree_series)
+                .map(move |cells| (grid_pair, cells))
         });
-        crew.at_most(tactics.trees_at_once, forests.collect(), |(quarter, cells), last_tree| {
-            let mut forest = Forest::new(&quarter.sliced, cells, &quarter.streamed, limits);
-            while let Some((tree, cells)) = forest.next_tree(executor, last_tree)? {
-                let sliced = &Sliced { quarter, tree, cells };
-                let mut chunks = quarter.streamed.chunks(limits.streamed_chunk);
-                // Lists on one set of rows add to the same counts, so they should not run together.
-                chunks.sort_by_key(|chunk| chunk.columns.start);
-                crew.each(chunks, |chunk| {
-                    let counts = (sliced.cells.len() * chunk.columns.len()) as f64;
-                    let shares = (counts / tactics.counts_in_task).ceil() as usize;
-                    context.stream(sliced, &chunk, shares, |matrix| {
-                        writer.add(sliced, &chunk, matrix)
+        crew.at_most(
+            tactics.trees_at_once,
+            tree_series.collect(),
+            |(grid_pair, cells), last_tree| {
+                let mut tree_series =
+                    TreeSeries::new(&grid_pair.sliced, cells, &grid_pair.streamed, limits);
+                while let Some((tree, cells)) = tree_series.next_tree(executor, last_tree)? {
+                    let sliced = &Sliced { grid_pair, tree, cells };
+                    let mut chunks = grid_pair.streamed.chunks(limits.streamed_chunk);
+                    // Lists on one set of rows add to the same counts, so they should not run together.
+                    chunks.sort_by_key(|chunk| chunk.columns.start);
+                    crew.each(chunks, |chunk| {
+                        let counts = (sliced.cells.len() * chunk.columns.len()) as f64;
+                        let shares = (counts / tactics.counts_in_task).ceil() as usize;
+                        context.stream(sliced, &chunk, shares, |matrix| {
+                            writer.add(sliced, &chunk, matrix)
+                        })?;
+                        is_long.then(|| crew.report(Report::Worked(cost_of_one * counts)));
+                        Ok(())
                     })?;
-                    is_long.then(|| crew.report(Report::Worked(cost_of_one * counts)));
-                    Ok(())
-                })?;
-            }
-            Ok(())
-        })?;
+                }
+                Ok(())
+            },
+        )?;
         (!is_long).then(|| crew.report(Report::Worked(cost)));
         let large = writer.finish();
         let [rows, columns] = shapes;
@@ -172,20 +183,20 @@ impl Writer<'_> {
     /// `matrix` has counts of the sliced `cells` against the streamed `chunk`.
     fn add(
         &self,
-        Sliced { quarter, cells, .. }: &Sliced,
+        Sliced { grid_pair, cells, .. }: &Sliced,
         chunk: &Chunk,
         matrix: &Matrix,
     ) -> Stoppable<()> {
-        let sliced = &quarter.sliced;
+        let sliced = &grid_pair.sliced;
         let width = sliced.columns.len();
         for sliced_row in cells.start / width..cells.end.div_ceil(width) {
-            let row = quarter.rows.shape(sliced_row, chunk.row);
+            let row = grid_pair.rows.shape(sliced_row, chunk.row);
             let mut locked = self.rows[row].lock().expect("a worker panicked");
             locked.clear_if_stale();
             let to = &mut *locked.counts;
             let first = sliced_row * width;
             let columns = cells.start.max(first) - first..cells.end.min(first + width) - first;
-            let start = |column| quarter.columns.shape(column, chunk.columns.start);
+            let start = |column| grid_pair.columns.shape(column, chunk.columns.start);
             let rows = columns.clone().map(|column| (first + column - cells.start, start(column)));
             let peak = dispatch!(self.executor.vectors.level, simd => add_rows(simd, matrix, rows, chunk.columns.len(), to));
             for column in columns.filter(|_| peak >= self.ceiling) {
@@ -195,7 +206,7 @@ impl Writer<'_> {
                         self.recount(
                             [row, place],
                             sliced.cell(sliced_row, column),
-                            quarter.streamed.cell(chunk.row, streamed),
+                            grid_pair.streamed.cell(chunk.row, streamed),
                         )?;
                     }
                 }

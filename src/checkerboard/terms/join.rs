@@ -1,8 +1,11 @@
-//! The last step: a term is the sum of black × white over its keys.
+//! The last step for a tile, the *join*: each term is the sum, over its keys, of the black count
+//! times the white count.
 //!
-//! A key is a layout of the rows with one of the columns. Its two counts lie far apart, in no
-//! order that vectors could follow along a row. But all layouts of the rows go through the columns
-//! alike. So sixteen rows of counts are turned on their side, and then multiplied abreast.
+//! A key is one layout of the rows with one layout of the columns. Its two counts lie at unrelated
+//! places in the two colours' tables, so a vector cannot simply run along a row of both. But every
+//! layout of the rows visits the columns in the same order. So we take the table rows of sixteen
+//! layouts, and transpose them. Then one vector holds the same column of all sixteen, and they are
+//! multiplied together.
 
 use std::ops::Range;
 
@@ -20,13 +23,15 @@ use crate::plan::checkerboard_2::Necklace;
 use crate::run::parts;
 use crate::simd::{load, prefetch, transposed_strips};
 
-/// The most Cs, and Ds, whose terms are joined together. Their turned counts stay in the L2 cache.
+/// One task joins the terms of at most this many Cs and as many Ds. Their transposed counts then
+/// stay in the L2 cache.
 const NEIGHBOURS: usize = 7;
 
-/// A task works out where its columns lie, which fewer Bs than this would not repay.
+/// A task must first work out where its columns lie, which takes too long to repay on fewer Bs than
+/// this.
 const FEWEST_BS: usize = 6;
 
-/// The counts are in no cache, so they are fetched this many strips before they are turned.
+/// The counts are in no cache, so they are fetched this many strips before they are transposed.
 const AHEAD: usize = 6;
 
 /// A layout, as the number of each colour's shape.
@@ -76,16 +81,16 @@ fn shaped(tile: &Tile, necklaces: [Necklace; 2], shapes: ByColour<&Shapes>) -> V
     Layout::all(necklaces).map(shaped).collect()
 }
 
-/// The columns of some terms.
+/// What one task needs to know about the columns of its terms.
 struct Columns<'a> {
     counts: &'a ByColour<Counts>,
-    /// For each term, its layouts as places in `turned`.
+    /// For each term, its layouts as places in `transposed`.
     terms: Vec<Vec<Shaped>>,
-    turned: ByColour<Turned>,
+    transposed: ByColour<Transposed>,
 }
 
-/// Sixteen rows of one colour's counts, on their side.
-struct Turned {
+/// Sixteen rows of one colour's counts, transposed.
+struct Transposed {
     /// The first column of each strip of columns that the terms use.
     strips: Vec<usize>,
     counts: Vec<[u16; STRIP]>,
@@ -96,7 +101,7 @@ impl<'a> Columns<'a> {
         let shapes = ByColour::from_fn(|colour| &counts[colour].columns);
         let layouts = |&(c, d): &(usize, usize)| shaped(tile, [tile.cs[c], tile.ds[d]], shapes);
         let mut terms: Vec<_> = places.iter().map(layouts).collect();
-        let turned = ByColour::from_fn(|colour| {
+        let transposed = ByColour::from_fn(|colour| {
             let mut places = vec![u32::MAX; shapes[colour].len().div_ceil(STRIP)];
             terms.iter().flatten().for_each(|layout| places[layout[colour] as usize / STRIP] = 0);
             let mut strips = Vec::new();
@@ -107,9 +112,9 @@ impl<'a> Columns<'a> {
             for column in terms.iter_mut().flatten().map(|layout| &mut layout[colour]) {
                 *column = places[*column as usize / STRIP] + *column % STRIP as u32;
             }
-            Turned { counts: vec![[0; STRIP]; STRIP * strips.len()], strips }
+            Transposed { counts: vec![[0; STRIP]; STRIP * strips.len()], strips }
         });
-        Self { counts, terms, turned }
+        Self { counts, terms, transposed }
     }
 
     /// The terms' values, given the layouts of their rows.
@@ -121,7 +126,7 @@ impl<'a> Columns<'a> {
                 let rows = std::array::from_fn(|row| {
                     rows.get(row).map_or(counts.zeros(), |row| counts.row(row[colour] as usize))
                 });
-                self.turned[colour].fill(simd, rows)
+                self.transposed[colour].fill(simd, rows)
             });
             match peaks.black.max(peaks.white) <= i16::MAX as u16 {
                 true => self.add_small(simd, peaks, &mut values),
@@ -131,11 +136,14 @@ impl<'a> Columns<'a> {
         values
     }
 
+    /// Adds the products with vectors. Every count must be below 2^15, and `peaks` has the greatest
+    /// of each colour.
     #[simd]
     fn add_small<S: Simd>(&self, simd: S, peaks: ByColour<u16>, values: &mut [u128]) {
         // A step adds two products to 32 bits, and this many steps cannot overflow them.
         let steps = u32::MAX / (2 * u32::from(peaks.black) * u32::from(peaks.white)).max(1);
-        let ByColour { black, white } = ByColour::from_fn(|colour| &self.turned[colour].counts[..]);
+        let ByColour { black, white } =
+            ByColour::from_fn(|colour| &self.transposed[colour].counts[..]);
         for (layouts, value) in self.terms.iter().zip(values) {
             let mut sum = u64x4::splat(simd, 0);
             for layouts in layouts.chunks(steps as usize) {
@@ -153,10 +161,11 @@ impl<'a> Columns<'a> {
         }
     }
 
+    /// Adds the products in plain loops, however large the counts are.
     fn add_any(&self, rows: &[Shaped], values: &mut [u128]) {
         let count = |colour: Colour, row: &Shaped, layout: &Shaped| {
             let place = layout[colour] as usize;
-            let column = self.turned[colour].strips[place / STRIP] + place % STRIP;
+            let column = self.transposed[colour].strips[place / STRIP] + place % STRIP;
             u128::from(self.counts[colour].get(row[colour] as usize, column))
         };
         for (layouts, value) in self.terms.iter().zip(values) {
@@ -169,13 +178,13 @@ impl<'a> Columns<'a> {
     }
 }
 
-impl Turned {
+impl Transposed {
     /// Returns the greatest count.
     #[simd]
     fn fill<S: Simd>(&mut self, simd: S, rows: [&[u16]; STRIP]) -> u16 {
         let mut peak = u16x16::splat(simd, 0);
         let ahead = self.strips.iter().cycle().skip(AHEAD);
-        for ((&first, &ahead), turned) in
+        for ((&first, &ahead), transposed) in
             self.strips.iter().zip(ahead).zip(self.counts.as_chunks_mut::<STRIP>().0)
         {
             let mut strips = [u16x16::splat(simd, 0); STRIP];
@@ -184,8 +193,8 @@ impl Turned {
                 *strip = load(simd, row, first);
                 peak = peak.max(*strip);
             }
-            for (turned, counts) in turned.iter_mut().zip(transposed_strips(strips)) {
-                *turned = *counts;
+            for (transposed, counts) in transposed.iter_mut().zip(transposed_strips(strips)) {
+                *transposed = *counts;
             }
         }
         peak.reduce_max()

@@ -1,4 +1,8 @@
-//! What the terms of one class are like.
+//! What the terms of one class are like, on average: how long their cells are, and how many shapes
+//! and keys they have.
+//!
+//! Tactics and memory have to be chosen before anything is listed, so these figures come from
+//! formulas and small random samples.
 
 use oorandom::Rand64;
 
@@ -31,14 +35,14 @@ impl Profile {
         let white = size.div_ceil(2) - ones;
         let has_room = could_hold(size, (2 * white).max(size - 2 * white));
         // A class with no room is never counted, so the lengths of its cells do not matter.
-        let probes = if has_room { 16 * size } else { 1 };
+        let paths = if has_room { 16 * size } else { 1 };
         let mut sample = |rows: Parity, columns: Parity, queens: usize| {
             let lattice = Lattice::new(&board, rows, columns);
             let [rows, columns] = [rows, columns].map(|parity| {
                 let sets = 0..=bits::first(parity.lines(size));
                 sets.filter(|&set| bits::len(set) == queens).collect()
             });
-            Cells::sample(&Grid { lattice, rows, columns }, probes, random)
+            Cells::sample(&Grid { lattice, rows, columns }, paths, random)
         };
         let cells = ByColour {
             black: [sample(Even, Even, ones), sample(Odd, Odd, ones - size % 2)],
@@ -53,11 +57,12 @@ impl Profile {
 
     /// The ways to lay two necklaces on the rows, or on the columns.
     fn layouts(&self) -> f64 {
-        let turns = (self.size / 2 * self.size.div_ceil(2)) as f64;
-        if self.size.is_multiple_of(2) { 2.0 * turns } else { turns }
+        let rotations = (self.size / 2 * self.size.div_ceil(2)) as f64;
+        if self.size.is_multiple_of(2) { 2.0 * rotations } else { rotations }
     }
 
-    /// How many of those layouts give the colour a shape of its own: those in which it cannot slide.
+    /// How many of those layouts give the colour a shape of its own: those in which it cannot
+    /// slide.
     pub fn shapes(&self, colour: Colour) -> f64 {
         let share = self.queens(colour) as f64 / self.size as f64;
         self.layouts() * if self.size.is_multiple_of(2) { share } else { share * (2.0 - share) }
@@ -76,7 +81,8 @@ impl Profile {
         2.0 * self.shapes(colour).powi(2)
     }
 
-    /// Its counts, and some bytes for the term's weight and value.
+    /// The bytes that one term takes in a tile: its colour counts, and a little for its weight and
+    /// value.
     pub fn bytes_per_term(&self) -> f64 {
         self.count_bytes(Colour::Black) + self.count_bytes(Colour::White) + 128.0
     }

@@ -1,9 +1,14 @@
-//! A proof that a colour has too many queens for its lines, so that its count is zero.
+//! A test that a colour has too many queens for its rows and columns, so that its count is zero.
 //!
-//! The variances of r + c and r − c add up to twice those of r and c, whichever rows go with which
-//! columns. But k peaceful queens on one colour have their r + c at least two apart, and their
-//! r − c too, so each has a variance of at least (k² − 1) / 3. No colour holds more than about
-//! four fifths of the queens, and this spares the classes whose cells are far the longest.
+//! The classes in which one colour has nearly all the queens have by far the longest cells, and yet
+//! no solutions. Counting them would take longer than all the rest. This proof rules them out.
+//!
+//! Take k queens on one colour, at rows r and columns c. Their sums r + c all differ, and have the
+//! same parity, so they are at least two apart. Their variance is therefore at least (k² − 1) / 3,
+//! and so is that of the differences r − c. But those two variances add up to twice the variances
+//! of r and of c, whichever rows go with which columns. So the rows and columns must be spread
+//! widely enough, and no colour can hold more than about four fifths of the queens.
+//! `docs/verifying.md` has the details.
 
 /// The variance of some lines' numbers, times the square of how many they are.
 pub(super) fn spread(lines: impl Iterator<Item = usize> + Clone) -> usize {

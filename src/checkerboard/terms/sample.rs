@@ -1,25 +1,30 @@
-//! Timing a sample of a tile.
+//! Estimating the time of a tile from a small part of it.
+//!
+//! A whole tile of a large board takes minutes. So for each colour we grow just one of its trees,
+//! stream a few lists past it, and scale the time up.
 
 use std::time::Duration;
 
 use oorandom::Rand64;
 
 use super::counts::{Context, Sliced};
-use super::quarter::Quarter;
+use super::grid_pair::GridPair;
 use super::tactics::{ColourTactics, Tactics};
 use super::tile::Tile;
 use crate::board::Colour;
 use crate::cancel::Stoppable;
-use crate::checkerboard::colour::{Forest, Tally, Timing, seconds_each};
+use crate::checkerboard::colour::{Tally, Timing, TreeSeries, seconds_each};
 use crate::checkerboard::tuning::{Extent, JOIN_NANOSECONDS, Step, time};
 use crate::run::timed;
 use crate::search::pick;
 use crate::simd::Vectors;
 
 pub(super) struct Sampler<'a> {
-    /// Its executor has no help, so all the time that a step takes is work.
+    /// Its executor runs on the calling thread alone, so that the CPU time of that thread covers
+    /// all the work.
     pub context: Context<'a>,
-    /// A tree that grew in less is timed again, in memory that is no longer fresh.
+    /// A tree that grows in less time than this is grown again and timed then, when its memory is
+    /// no longer fresh.
     pub regrown_below: Duration,
     pub random: &'a mut Rand64,
 }
@@ -35,7 +40,8 @@ pub(super) struct Measured {
     pub lanes_per_cell: f64,
 }
 
-/// One phase of counting one colour of a class, from [`Counter::time_phases`](crate::Counter::time_phases).
+/// One phase of counting one colour of a class, from
+/// [`Counter::time_phases`](crate::Counter::time_phases).
 ///
 /// Its figures are for one *count*: the pairs of placements between two cells of a colour.
 #[derive(Clone, Debug)]
@@ -57,8 +63,8 @@ pub struct PhaseTime {
 
 impl Measured {
     /// Beside what the model says of a tree and lists of the same size.
-    pub fn phases(&self, way: &ColourTactics, vectors: Vectors) -> [PhaseTime; 2] {
-        let (tally, mut pairing) = (way.limits.tally, way.pairing);
+    pub fn phases(&self, candidate: &ColourTactics, vectors: Vectors) -> [PhaseTime; 2] {
+        let (tally, mut pairing) = (candidate.limits.tally, candidate.pairing);
         pairing.sliced.length += self.lanes_per_cell - pairing.lanes_per_cell(tally);
         let phase = |phase, seconds: f64, steps: Vec<(Step, f64)>| PhaseTime {
             queens: pairing.sliced.queens + pairing.streamed.queens,
@@ -86,7 +92,7 @@ impl Sampler<'_> {
         Ok(seconds)
     }
 
-    /// Grows one tree of a random quarter, and streams a few lists past it.
+    /// Grows one tree of a random pair of grids, and streams a few lists past it.
     pub fn measure(
         &mut self,
         tile: &Tile,
@@ -95,24 +101,24 @@ impl Sampler<'_> {
     ) -> Stoppable<Measured> {
         let (shapes, limits) = (&tile.shapes(colour, tactics.roles), tactics.limits);
         let Self { context, regrown_below, random } = self;
-        let mut quarters = Quarter::all(shapes);
-        let shapes: usize = quarters.iter().map(Quarter::shapes).sum();
+        let mut grid_pairs = GridPair::all(shapes);
+        let shapes: usize = grid_pairs.iter().map(GridPair::shapes).sum();
         let mut shape = random.rand_range(0..shapes as u64) as usize;
-        let is_drawn = |quarter: &&mut Quarter| {
-            shape.checked_sub(quarter.shapes()).inspect(|&left| shape = left).is_none()
+        let is_drawn = |grid_pair: &&mut GridPair| {
+            shape.checked_sub(grid_pair.shapes()).inspect(|&left| shape = left).is_none()
         };
-        let quarter = quarters.iter_mut().find(is_drawn).expect("some quarter has the shape");
-        let rows = &mut quarter.sliced.rows;
+        let grid_pair = grid_pairs.iter_mut().find(is_drawn).expect("some quarter has the shape");
+        let rows = &mut grid_pair.sliced.rows;
         let first_row = random.rand_range(0..rows.len() as u64);
         rows.rotate_left(first_row as usize);
 
         let mut place = None;
         let mut grow = || {
             timed(|| {
-                let tree = Forest::new(
-                    &quarter.sliced,
-                    0..quarter.sliced.cells(),
-                    &quarter.streamed,
+                let tree = TreeSeries::new(
+                    &grid_pair.sliced,
+                    0..grid_pair.sliced.cells(),
+                    &grid_pair.streamed,
                     limits,
                 )
                 .next_tree(&context.executor, &mut place)?;
@@ -123,18 +129,18 @@ impl Sampler<'_> {
         let first = grow()?;
         let (cells, growing) = if first.1 < *regrown_below { grow()? } else { first };
         let tree = place.as_ref().expect("it was grown");
-        let sliced = Sliced { quarter, tree, cells };
+        let sliced = Sliced { grid_pair, tree, cells };
 
-        let chunks = quarter.streamed.chunks(limits.streamed_chunk);
-        let per_streamed = seconds_each(growing, quarter.streamed.cells(), || {
+        let chunks = grid_pair.streamed.chunks(limits.streamed_chunk);
+        let per_streamed = seconds_each(growing, grid_pair.streamed.cells(), || {
             let chunk = pick(&chunks, random);
             let (_, time) = timed(|| context.stream(&sliced, chunk, 1, |_| Ok(())))?;
             Ok(Timing { time, amount: chunk.columns.len() })
         })?;
         let extent = Extent {
             sliced: sliced.cells.len() as f64,
-            listed: quarter.streamed.cells() as f64 / chunks.len() as f64,
-            streamed: quarter.streamed.cells() as f64,
+            listed: grid_pair.streamed.cells() as f64 / chunks.len() as f64,
+            streamed: grid_pair.streamed.cells() as f64,
         };
         let growing = growing.as_secs_f64() / extent.streamed;
         Ok(Measured {

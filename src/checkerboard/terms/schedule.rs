@@ -1,19 +1,19 @@
 //! Which tiles a run counts, in what order, and how many at once.
 //!
-//! A tile is as large as the memory allows, its speed repays and a kill may lose, however many workers
-//! there are. Smaller tiles for more workers would be simpler to share, but their trees are smaller,
-//! and on 64 workers they would take over twice the work.
+//! A tile is as large as the memory allows, its speed repays and a kill may lose, however many
+//! workers there are. Smaller tiles for more workers would be simpler to share, but their trees are
+//! smaller, and on 64 workers they would take over twice the work.
 
 use std::ops::Range;
 
 use super::TermDriver;
-use super::tactics::{Tactician, Tactics};
-use super::tiling::{Assignment, Patch};
+use super::tactics::{Tactics, TacticsChooser};
+use super::tiling::{Rectangle, UnitBatch};
 use crate::Error;
 use crate::checkerboard::colour::Spares;
 use crate::checkerboard::tuning::{self, AT_RISK, WORKERS_OF_A_NODE};
 use crate::plan::UnitSet;
-use crate::plan::checkerboard_2::{Sheet, TermPlan};
+use crate::plan::checkerboard_2::{TermPlan, UnitTable};
 use crate::run::{Driver, Setup};
 
 /// Classes run side by side if their budgets for tiles differ by less than this share, which the
@@ -23,7 +23,7 @@ const ALIKE: f64 = 1.0 / 16.0;
 pub(super) struct Schedule<'a> {
     driver: &'a TermDriver,
     /// One for each class.
-    pub tacticians: Vec<Tactician>,
+    pub choosers: Vec<TacticsChooser>,
     /// The memory that is set aside for reuse.
     spare_bytes: f64,
     workers: usize,
@@ -44,19 +44,19 @@ impl TermDriver {
         let fastest = |class: usize| {
             let mut all = Vec::from(
                 tuning::SCRATCH_SHARES
-                    .map(|share| Tactician::new(self.classes[class].0, setup, share)),
+                    .map(|share| TacticsChooser::new(self.classes[class].0, setup, share)),
             );
             all.dedup_by_key(|one| one.budget.scratch);
             let seconds =
-                |one: &Tactician| typical_tactics(&self.plan, class, one).seconds_per_term;
+                |one: &TacticsChooser| typical_tactics(&self.plan, class, one).seconds_per_term;
             let better = |one, other| {
-                if tuning::WORTH_A_STAGE * seconds(&other) < seconds(&one) { other } else { one }
+                if tuning::WORTH_A_PAUSE * seconds(&other) < seconds(&one) { other } else { one }
             };
             all.into_iter().reduce(better).expect("there is a share")
         };
         Ok(Schedule {
             driver: self,
-            tacticians: (0..self.classes.len()).map(fastest).collect(),
+            choosers: (0..self.classes.len()).map(fastest).collect(),
             spare_bytes,
             workers,
         })
@@ -64,24 +64,24 @@ impl TermDriver {
 }
 
 impl<'a> Schedule<'a> {
-    /// Runs of classes that divide the memory alike. One must end, and its workers give their scratch
-    /// back, before the next begins.
-    pub fn stages(&self) -> Vec<Range<usize>> {
-        let mut stages = Vec::<Range<usize>>::new();
-        for (class, tactician) in self.tacticians.iter().enumerate() {
-            let is_alike = |stage: &mut Range<usize>| {
-                let ratio = tactician.budget.shared / self.tacticians[stage.start].budget.shared;
-                !tactician.profile.has_room || (ratio - 1.0).abs() < ALIKE
+    /// Groups of neighbouring classes that divide the memory in the same way. One group must end,
+    /// and its workers give their scratch memory back, before the next begins.
+    pub fn class_groups(&self) -> Vec<Range<usize>> {
+        let mut class_groups = Vec::<Range<usize>>::new();
+        for (class, chooser) in self.choosers.iter().enumerate() {
+            let is_alike = |group: &mut Range<usize>| {
+                let ratio = chooser.budget.shared / self.choosers[group.start].budget.shared;
+                !chooser.profile.has_room || (ratio - 1.0).abs() < ALIKE
             };
-            let start = stages.pop_if(is_alike).map_or(class, |stage| stage.start);
-            stages.push(start..class + 1);
+            let start = class_groups.pop_if(is_alike).map_or(class, |group| group.start);
+            class_groups.push(start..class + 1);
         }
-        stages
+        class_groups
     }
 
-    /// What lends memory to the tiles of one stage.
+    /// The pool that lends memory to the tiles of one group of classes.
     pub fn spares(&self, classes: &Range<usize>) -> Spares {
-        let shared = self.tacticians[classes.start].budget.shared;
+        let shared = self.choosers[classes.start].budget.shared;
         if self.spare_bytes > 0.0 {
             Spares::new(shared, self.spare_bytes)
         } else {
@@ -89,44 +89,46 @@ impl<'a> Schedule<'a> {
         }
     }
 
-    /// How a long count would go through a sheet.
-    pub fn assignments_in(&self, sheet: &'a Sheet) -> Vec<Assignment<'a>> {
+    /// How a long count would go through a table of units.
+    pub fn unit_batches_in(&self, unit_table: &'a UnitTable) -> Vec<UnitBatch<'a>> {
         let risk = most_at_risk(self.workers);
-        Patch::whole(sheet).assign(&self.tacticians[sheet.class], risk, risk)
+        Rectangle::whole(unit_table).cut_into_batches(&self.choosers[unit_table.class], risk, risk)
     }
 
-    /// Covers the units of `todo` in some classes, in order. Each assignment comes with its share of
+    /// Covers the units of `todo` in some classes, in order. Each batch comes with its share of
     /// what may be in progress at once.
-    pub fn assignments(
+    pub fn unit_batches(
         &self,
         todo: &UnitSet,
         classes: Range<usize>,
-    ) -> impl Iterator<Item = (f64, Assignment<'a>)> + Send {
+    ) -> impl Iterator<Item = (f64, UnitBatch<'a>)> + Send {
         let (driver, workers, whole) = (self.driver, self.workers, self.driver.cost_of(todo));
         let first_unit = driver.plan.extent_of(classes.start).0.start;
         let mut done = driver.cost_of(&todo.within(0..first_unit).collect());
-        let is_wanted = move |sheet: &&Sheet| {
-            classes.contains(&sheet.class) && todo.within(sheet.units.clone()).next().is_some()
+        let is_wanted = move |unit_table: &&UnitTable| {
+            classes.contains(&unit_table.class)
+                && todo.within(unit_table.units.clone()).next().is_some()
         };
-        let sheets = driver.plan.sheets.iter().filter(is_wanted);
-        let patches = sheets.flat_map(move |sheet| Patch::all(sheet, todo));
-        patches.flat_map(move |patch| {
-            let tactician = &self.tacticians[patch.sheet.class];
+        let unit_tables = driver.plan.unit_tables.iter().filter(is_wanted);
+        let rectangles = unit_tables.flat_map(move |unit_table| Rectangle::all(unit_table, todo));
+        rectangles.flat_map(move |rectangle| {
+            let chooser = &self.choosers[rectangle.unit_table.class];
             let risk = done.clamp(AT_RISK * workers as f64, most_at_risk(workers));
-            done += patch.units().map(|units| driver.cost(units)).sum::<f64>();
-            let with_share = move |one: Assignment<'a>| {
-                (tactician.share(&one.tactics, one.seconds()).max(one.seconds() / risk), one)
+            done += rectangle.units().map(|units| driver.cost(units)).sum::<f64>();
+            let with_share = move |one: UnitBatch<'a>| {
+                (chooser.share(&one.tactics, one.seconds()).max(one.seconds() / risk), one)
             };
-            patch.assign(tactician, risk, risk.min(whole)).into_iter().map(with_share)
+            rectangle.cut_into_batches(chooser, risk, risk.min(whole)).into_iter().map(with_share)
         })
     }
 }
 
-/// The tactics for a sheet of the size at which a class spends most of its time.
-pub(super) fn typical_tactics(plan: &TermPlan, class: usize, tactician: &Tactician) -> Tactics {
-    let (sheets, risk) = (plan.sheets_of(class), most_at_risk(tactician.workers));
-    let assignments = Patch::whole(&sheets[sheets.len() * 4 / 5]).assign(tactician, risk, risk);
-    assignments[assignments.len() - 1].tactics
+/// The tactics for a table of units of the size at which a class spends most of its time.
+pub(super) fn typical_tactics(plan: &TermPlan, class: usize, chooser: &TacticsChooser) -> Tactics {
+    let (unit_tables, risk) = (plan.unit_tables_of(class), most_at_risk(chooser.workers));
+    let unit_batches = Rectangle::whole(&unit_tables[unit_tables.len() * 4 / 5])
+        .cut_into_batches(chooser, risk, risk);
+    unit_batches[unit_batches.len() - 1].tactics
 }
 
 /// The seconds of work that may be in progress at once, and so be lost to a kill.

@@ -1,12 +1,22 @@
 //! The shapes that one colour takes along the rows, or along the columns.
 //!
-//! A colour's count does not change when its queens slide, so every *layout* of two necklaces is
-//! pushed against the edge of the board. What is left is its *shape*. Either lattice may then hold
-//! the first line, which makes two *cases*; in each, any of some sets on the one lattice goes with
-//! any of some on the other.
+//! A *layout* is one way to lay two necklaces on the board's rows, and says which rows the colour
+//! gets. A colour count does not change when all the queens slide together. So each layout is
+//! pushed against the edge of the board, and the result is its *shape*. Many layouts have the same
+//! shape, which is counted only once.
 //!
-//! Nor does a mirror change a count. Two palindromes show every shape from both sides, so one side
-//! is left out.
+//! ```text
+//! layout   . . # # . # . .       shape   # # . # . . . .
+//! layout   . . . # # . # .       shape   # # . # . . . .
+//! ```
+//!
+//! After the push, either of the colour's two lattices may hold the first row, so the shapes fall
+//! into two *groups*. Within a group, any of some sets on one lattice goes with any of some sets on
+//! the other.
+//!
+//! A mirror does not change a colour count either. If both necklaces are palindromes, every shape
+//! occurs with its mirror image, and only one of the two is counted. All this holds for the columns
+//! too.
 
 use crate::bits;
 use crate::board::Parity;
@@ -16,7 +26,7 @@ use crate::plan::checkerboard_2::Necklace;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Layout {
     sets: [u32; 2],
-    /// Of the first set. The second has the other.
+    /// The parity of the first set's lines. The second set has the other parity.
     parity: Parity,
 }
 
@@ -27,8 +37,8 @@ impl Layout {
         let fits =
             move |&parity: &Parity| first.length() == second.length() || parity == Parity::Even;
         let on = move |parity| {
-            first.turns().flat_map(move |one| {
-                second.turns().map(move |other| Self { sets: [one, other], parity })
+            first.rotations().flat_map(move |one| {
+                second.rotations().map(move |other| Self { sets: [one, other], parity })
             })
         };
         Parity::BOTH.into_iter().filter(fits).flat_map(on)
@@ -37,7 +47,7 @@ impl Layout {
     /// How many ways there are.
     pub fn count([first, second]: [Necklace; 2]) -> usize {
         let parities = if first.length() == second.length() { 2 } else { 1 };
-        parities * first.turns().count() * second.turns().count()
+        parities * first.rotations().count() * second.rotations().count()
     }
 
     /// The lines that it leaves to the other colour.
@@ -60,7 +70,8 @@ impl Layout {
         }
     }
 
-    /// Slid as far as it goes. On an odd board it keeps its parity, as the necklaces differ in length.
+    /// Slid as far as it goes. On an odd board it keeps its parity, as the necklaces differ in
+    /// length.
     fn pushed(self, size: usize) -> Self {
         let [even, odd] = if self.parity == Parity::Even { self.sets } else { self.swapped().sets };
         let steps = (even | odd).trailing_zeros();
@@ -103,10 +114,10 @@ impl Sets {
 
 /// The sets that some necklaces show. With `one_side`, a palindrome shows only those that face
 /// forward.
-fn turns(necklaces: &[Necklace], one_side: bool) -> Vec<u32> {
+fn rotations(necklaces: &[Necklace], one_side: bool) -> Vec<u32> {
     let shown = |necklace: &Necklace| {
         let is_halved = one_side && necklace.is_palindrome();
-        necklace.turns().filter(move |&set| !is_halved || faces_forward(set))
+        necklace.rotations().filter(move |&set| !is_halved || faces_forward(set))
     };
     necklaces.iter().flat_map(shown).collect()
 }
@@ -117,13 +128,14 @@ fn faces_forward(set: u32) -> bool {
     pushed(set) >= pushed(set.reverse_bits())
 }
 
-pub(super) struct Case {
+/// The shapes that pair any set on the sliced lattice with any set on the streamed one.
+pub(super) struct ShapeGroup {
     pub sliced: Sets,
     pub streamed: Sets,
     first_shape: usize,
 }
 
-impl Case {
+impl ShapeGroup {
     pub fn shapes(&self) -> usize {
         self.sliced.sets.len() * self.streamed.sets.len()
     }
@@ -139,15 +151,17 @@ impl Case {
 pub(super) struct Roles {
     /// Whether the sliced lattice is the one on the first necklace's lines.
     pub slices_first: bool,
-    /// On an odd board, both lattices can start at the edge at once. Such shapes go to the first
-    /// case, so that no set is sliced twice; or with this to the second, so that none is streamed twice.
+    /// On an odd board, both lattices can start at the edge at once, so such a shape could go in
+    /// either group. It usually goes in the first, so that no set is sliced twice. With this flag
+    /// it goes in the second, so that no set is streamed twice.
     pub streams_once: bool,
 }
 
 /// The shapes of any of some first necklaces with any of some second ones, numbered.
 pub(super) struct Shapes {
-    /// In the first, the sliced lattice holds the first line. In the second, the streamed one does.
-    pub cases: [Case; 2],
+    /// In the first group, the sliced lattice holds the first line. In the second, the streamed one
+    /// does.
+    pub groups: [ShapeGroup; 2],
     pub size: usize,
     slices_first: bool,
 }
@@ -159,7 +173,7 @@ impl Shapes {
         Roles { slices_first, streams_once }: Roles,
     ) -> Self {
         let one_side = firsts.iter().all(|first| first.is_palindrome());
-        let [firsts, seconds] = [&turns(firsts, false), &turns(seconds, one_side)];
+        let [firsts, seconds] = [&rotations(firsts, false), &rotations(seconds, one_side)];
         let [sliced, streamed] = if slices_first { [firsts, seconds] } else { [seconds, firsts] };
         let leads = |set: u32| set & 1 == 1;
         let is_even = size.is_multiple_of(2);
@@ -169,21 +183,21 @@ impl Shapes {
             (false, false) => [Parity::Odd; 2],
         };
         let [in_first, in_second] = [is_even || !streams_once, is_even || streams_once];
-        let leading = Case {
+        let leading = ShapeGroup {
             sliced: Sets::new(sliced, parities[0], leads),
             streamed: Sets::new(streamed, parities[0].other(), |set| in_first || !leads(set)),
             first_shape: 0,
         };
-        let following = Case {
+        let following = ShapeGroup {
             sliced: Sets::new(sliced, parities[1], |set| in_second || !leads(set)),
             streamed: Sets::new(streamed, parities[1].other(), leads),
             first_shape: leading.shapes(),
         };
-        Self { cases: [leading, following], size, slices_first }
+        Self { groups: [leading, following], size, slices_first }
     }
 
     pub fn len(&self) -> usize {
-        self.cases.iter().map(Case::shapes).sum()
+        self.groups.iter().map(ShapeGroup::shapes).sum()
     }
 
     pub fn of(&self, layout: Layout) -> usize {
@@ -195,9 +209,9 @@ impl Shapes {
         let pushed = layout.pushed(self.size);
         let Layout { sets: [sliced, streamed], parity } =
             if self.slices_first { pushed } else { pushed.swapped() };
-        let mut cases = self.cases.iter().filter(|case| case.sliced.parity == parity);
-        cases.find_map(|case| {
-            Some(case.shape(case.sliced.place(sliced)?, case.streamed.place(streamed)?))
+        let mut groups = self.groups.iter().filter(|group| group.sliced.parity == parity);
+        groups.find_map(|group| {
+            Some(group.shape(group.sliced.place(sliced)?, group.streamed.place(streamed)?))
         })
     }
 }

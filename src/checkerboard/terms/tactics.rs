@@ -1,10 +1,18 @@
-//! How best to count a tile, and what that will cost in time and memory.
+//! Choosing how to count a tile.
+//!
+//! For each colour there are several candidates: which lattice to store in the tree, which tally to
+//! use, and how long to make the lists. The best one depends on the lengths of the cells, the size
+//! of the tile and the memory, and a bad one can be several times slower. Each candidate is rated
+//! by the model of costs in `tuning`, and the winners are the tile's *tactics*. They never change a
+//! result.
 
+use super::grid_pair::GridPair;
 use super::profile::Profile;
-use super::quarter::Quarter;
 use super::shapes::Roles;
 use crate::board::{ByColour, Colour};
-use crate::checkerboard::colour::{LINE, Lanes, Limits, List, Matrix, SATURATED, STRIP, Tally};
+use crate::checkerboard::colour::{
+    CACHE_LINE, Lanes, Limits, List, Matrix, SATURATED, STRIP, Tally,
+};
 use crate::checkerboard::tuning::{self, Budget, Cells, Extent, MARGIN, Pairing, bytes, choose};
 use crate::run::{Method, Setup};
 use crate::simd::Vectors;
@@ -31,12 +39,13 @@ pub(super) struct Tactics {
     pub colours: ByColour<ColourTactics>,
     /// The least count that is counted again, as it may have saturated.
     pub ceiling: u16,
-    /// It is counted first, so that its trees can have the room of the other's counts.
+    /// The colour with more queens. It is counted first, so that its large trees can use the memory
+    /// that the other colour's counts will need later.
     pub fuller: Colour,
     /// Whether there are the workers and the memory to count both colours at once instead.
     pub is_both_at_once: bool,
     pub count_bytes: f64,
-    /// Of the largest tree.
+    /// The bytes of the largest tree.
     pub tree_bytes: f64,
     /// The most that counts and trees take at once.
     pub bytes: f64,
@@ -47,16 +56,17 @@ pub(super) struct Tactics {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct ColourTactics {
-    /// Along the rows, where the first necklace is A.
+    /// Which lattice is sliced, as seen along the rows, where the first necklace is A.
     pub roles: Roles,
     pub limits: Limits,
-    /// For one count.
+    /// The expected time of one colour count.
     pub nanoseconds: f64,
     pub pairing: Pairing,
-    /// The sliced cells are cut into parts of at most this many, whose trees can be in progress together.
-    pub cells_in_forest: usize,
+    /// The sliced cells are cut into parts of at most this many, whose trees can be in progress
+    /// together.
+    pub cells_in_tree_series: usize,
     /// About how many such parts there are.
-    forests: usize,
+    tree_series: usize,
     pub trees_at_once: usize,
     /// Where a list would make more counts than this, several workers each take a part of the tree.
     pub counts_in_task: f64,
@@ -70,7 +80,7 @@ impl ColourTactics {
 
 /// Chooses the tactics for one class, within a budget.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Tactician {
+pub(super) struct TacticsChooser {
     pub profile: Profile,
     pub workers: usize,
     pub budget: Budget,
@@ -78,25 +88,26 @@ pub(super) struct Tactician {
     pub method: Method,
 }
 
-/// One lattice's part in a tile: its cells, and the necklaces on its rows and its columns.
+/// What one lattice has in a tile: its kind of cells, and how many necklaces there are for its rows
+/// and for its columns.
 #[derive(Clone, Copy)]
-struct Part {
+struct LatticeInTile {
     cells: Cells,
     rows: usize,
     columns: usize,
 }
 
 /// One way to count a colour.
-struct Way {
+struct Candidate {
     slices_a: bool,
-    sliced: Part,
-    streamed: Part,
+    sliced: LatticeInTile,
+    streamed: LatticeInTile,
     tally: Tally,
     /// The most cells to stream at a time.
     chunk: usize,
 }
 
-impl Tactician {
+impl TacticsChooser {
     /// The memory must be at least what the profile [needs](Profile::least_budget).
     pub fn new(profile: Profile, setup: &Setup, scratch_share: f64) -> Self {
         let workers = setup.workers;
@@ -114,8 +125,8 @@ impl Tactician {
         let beside_tree = self.beside_tree(dimensions);
         let colours: ByColour<ColourTactics> = ByColour::from_fn(|colour| {
             let room = (shared - beside_tree[colour]).max((1.0 - tuning::MOST_FOR_COUNTS) * shared);
-            choose(self.ways(colour, dimensions, room), self.method, |way| {
-                (way.limits.tally, way.nanoseconds)
+            choose(self.candidates(colour, dimensions, room), self.method, |candidate| {
+                (candidate.limits.tally, candidate.nanoseconds)
             })
         });
         let trees = ByColour::from_fn(|colour: Colour| ColourTactics::tree_bytes(&colours[colour]));
@@ -164,7 +175,7 @@ impl Tactician {
             return tactics;
         }
         let wanted: ByColour<usize> = ByColour::from_fn(|colour: Colour| {
-            tactics.colours[colour].forests.min(workers.div_ceil(2))
+            tactics.colours[colour].tree_series.min(workers.div_ceil(2))
         });
         let bytes_of =
             |colour: Colour, trees: usize| trees as f64 * tactics.colours[colour].tree_bytes();
@@ -189,8 +200,8 @@ impl Tactician {
             let own = &mut tactics.colours[colour];
             let in_progress = tiles * trees[colour] as f64;
             let counts = dimensions.terms() * self.profile.shapes(colour).powi(2);
-            let in_all =
-                (in_progress * counts / own.forests as f64).min(1e9 * seconds / own.nanoseconds);
+            let in_all = (in_progress * counts / own.tree_series as f64)
+                .min(1e9 * seconds / own.nanoseconds);
             own.trees_at_once = trees[colour];
             own.limits.workers = (workers as f64 / in_progress).ceil() as usize;
             own.counts_in_task = in_all / ((workers - 1) as f64 * tuning::TASKS_PER_WORKER);
@@ -198,8 +209,9 @@ impl Tactician {
         tactics
     }
 
-    /// The share of what may be in progress at once that a tile of so many seconds has: by its memory,
-    /// or by the workers that it keeps busy. Two tiles may always overlap, if there are two workers.
+    /// The share of what may be in progress at once that a tile of so many seconds has: by its
+    /// memory, or by the workers that it keeps busy. Two tiles may always overlap, if there are two
+    /// workers.
     pub fn share(&self, tactics: &Tactics, seconds: f64) -> f64 {
         let workers = self.workers as f64;
         let busy =
@@ -207,8 +219,9 @@ impl Tactician {
         (tactics.bytes / self.budget.shared).max(busy.max(1.0) / workers)
     }
 
-    /// The ways to count a colour that are worth a thought, with trees of at most `room` bytes.
-    pub fn ways(
+    /// The candidates for counting one colour, each with its limits and its expected time. A tree
+    /// may take at most `room` bytes.
+    pub fn candidates(
         &self,
         colour: Colour,
         Dimensions { bs, cs, ds }: Dimensions,
@@ -216,27 +229,29 @@ impl Tactician {
     ) -> Vec<ColourTactics> {
         let [on_a, on_b] = self.profile.cells[colour];
         let columns = if colour == Colour::Black { [cs, ds] } else { [ds, cs] };
-        let on_a = Part { cells: on_a, rows: 1, columns: columns[0] };
-        let on_b = Part { cells: on_b, rows: bs, columns: columns[1] };
-        let mut ways = Vec::new();
+        let on_a = LatticeInTile { cells: on_a, rows: 1, columns: columns[0] };
+        let on_b = LatticeInTile { cells: on_b, rows: bs, columns: columns[1] };
+        let mut candidates = Vec::new();
         for (slices_a, sliced, streamed) in [(true, on_a, on_b), (false, on_b, on_a)] {
             let pairing =
                 Pairing { size: self.profile.size, sliced: sliced.cells, streamed: streamed.cells };
             for tally in pairing.tallies(self.method) {
                 let chunks = tuning::list_lengths(tally);
-                let way = |&chunk| Way { slices_a, sliced, streamed, tally, chunk };
-                ways.extend(chunks.iter().map(|chunk| self.rate(colour, way(chunk), room)));
+                let candidate = |&chunk| Candidate { slices_a, sliced, streamed, tally, chunk };
+                candidates
+                    .extend(chunks.iter().map(|chunk| self.rate(colour, candidate(chunk), room)));
             }
         }
-        ways
+        candidates
     }
 
-    /// The limits and the cost of a way, with trees of at most `room` bytes. A worker's scratch goes
-    /// to its streamed list, its matrix and its sliced lists.
+    /// Works out the limits and the expected time of one candidate. A tree may take at most `room`
+    /// bytes. A worker's scratch memory is divided among its streamed list, its matrix, and the
+    /// lists that it makes for the tree.
     fn rate(
         &self,
         colour: Colour,
-        Way { slices_a, sliced, streamed, tally, chunk }: Way,
+        Candidate { slices_a, sliced, streamed, tally, chunk }: Candidate,
         room: f64,
     ) -> ColourTactics {
         let size = self.profile.size;
@@ -246,7 +261,8 @@ impl Tactician {
             let cells_that_fit = placements / (MARGIN * cells.length + 1.0);
             (cells_that_fit as usize).clamp(1, List::most_cells(cells.queens))
         };
-        // A necklace has at most so many sets in a case, and typically so many.
+        // A necklace contributes at most `most_sets` sets of lines to a group of shapes, and
+        // typically `sets`.
         let most_sets = size.div_ceil(2);
         let sets = (self.profile.shapes(colour) / 2.0).sqrt();
 
@@ -258,7 +274,7 @@ impl Tactician {
             chunk => 1 << chunk.ilog2(),
         };
         let stride = Matrix::stride_for(streamed_chunk.min(streamed.columns * most_sets));
-        let stride = if tally == Tally::Dense { stride } else { stride.max(LINE) };
+        let stride = if tally == Tally::Dense { stride } else { stride.max(CACHE_LINE) };
         let counts = (tuning::MATRIX_SHARE * beside_list / bytes::count(tally))
             .min(tuning::most_counts(tally));
         let cells_in_tree = (counts as usize / stride).clamp(1, Lanes::MOST_CELLS);
@@ -277,7 +293,7 @@ impl Tactician {
             workers: 1,
         };
 
-        let cells = |part: Part| (part.rows * part.columns) as f64 * sets * sets;
+        let cells = |part: LatticeInTile| (part.rows * part.columns) as f64 * sets * sets;
         let largest_tree = (cells_in_tree as f64).min(lanes / lanes_per_cell).max(1.0);
         // A row of cells is cut into whole chunks and a remainder.
         let row = sets * streamed.columns as f64;
@@ -288,15 +304,16 @@ impl Tactician {
         };
         // Where memory limits a tree, only the real lengths of its lists can say where it ends.
         let is_roomy = lanes >= MARGIN * lanes_per_cell * most_cells as f64;
-        let cells_in_forest = if is_roomy { cells_in_tree } else { usize::MAX };
+        let cells_in_tree_series = if is_roomy { cells_in_tree } else { usize::MAX };
         let streams_once = streamed.rows > 2 * sliced.rows && 2.0 * cells(sliced) < largest_tree;
         ColourTactics {
             roles: Roles { slices_first: slices_a, streams_once },
             limits,
             nanoseconds: pairing.nanoseconds(tally, extent, self.vectors),
             pairing,
-            cells_in_forest,
-            forests: Quarter::MOST * (cells(sliced) as usize).div_ceil(cells_in_forest).max(1),
+            cells_in_tree_series,
+            tree_series: GridPair::MOST
+                * (cells(sliced) as usize).div_ceil(cells_in_tree_series).max(1),
             trees_at_once: 1,
             counts_in_task: f64::INFINITY,
         }

@@ -1,10 +1,10 @@
 use fastrand::Rng;
 
 use super::shapes::{Roles, Shapes};
-use super::tiling::Patch;
+use super::tiling::Rectangle;
 use super::*;
 use crate::checkerboard::colour::{Limits, Spares};
-use crate::checkerboard::naive;
+use crate::checkerboard::{naive, reference};
 use crate::plan::checkerboard_2::Class;
 use crate::published;
 use crate::testing::{setup, subtotal, total};
@@ -57,16 +57,16 @@ fn tiny_tiles_trees_and_counters_give_the_published_totals() {
         let todo = (0..driver.plan.units()).into();
         let sum = Mutex::new(0);
         for (_, whole) in
-            driver.schedule(&usual()).unwrap().assignments(&todo, 0..driver.classes.len())
+            driver.schedule(&usual()).unwrap().unit_batches(&todo, 0..driver.classes.len())
         {
-            for columns in parts(whole.patch.columns.clone(), random.usize(1..=3)) {
+            for columns in parts(whole.rectangle.columns.clone(), random.usize(1..=3)) {
                 let mut tiny = whole.clone();
-                tiny.patch.columns = columns;
+                tiny.rectangle.columns = columns;
                 tiny.ds_in_tile = random.usize(1..=4);
                 shrink(&mut tiny.tactics, random);
                 context.executor.vectors = kernels[random.usize(..kernels.len())];
                 let add = |_, terms: &[Counted]| *sum.lock().unwrap() += Counted::sum(terms);
-                driver.count_assignment(&context, &tiny, METHODS[random.usize(..3)], add).unwrap();
+                driver.count_unit_batch(&context, &tiny, METHODS[random.usize(..3)], add).unwrap();
             }
         }
         assert_eq!(driver.plan.total(sum.into_inner().unwrap()).ok(), published::total(size));
@@ -87,7 +87,7 @@ fn shrink(tactics: &mut Tactics, random: &mut Rng) {
             workers: random.usize(1..20),
         };
         let own = &mut tactics.colours[colour];
-        (own.cells_in_forest, own.trees_at_once) = (random.usize(1..400), random.usize(1..5));
+        (own.cells_in_tree_series, own.trees_at_once) = (random.usize(1..400), random.usize(1..5));
         tactics.is_both_at_once = random.bool();
     }
 }
@@ -195,7 +195,7 @@ fn a_wrong_weight_under_any_rule_changes_a_total() {
         let driver = TermDriver::new(size);
         let found = Mutex::new(Vec::new());
         let keep = |unit, terms: &[Counted]| {
-            let class: &Class = &driver.plan.classes[driver.plan.sheet_of(unit).class];
+            let class: &Class = &driver.plan.classes[driver.plan.unit_table_of(unit).class];
             found
                 .lock()
                 .unwrap()
@@ -259,8 +259,8 @@ fn many_workers_share_one_tile() {
     let [a, b, c, d] = words.map(necklace);
     let ds = Necklace::all(13, 8).filter(|&other| other != d).take(12);
     let tile = Tile { a, bs: vec![b], cs: vec![c], ds: [d].into_iter().chain(ds).collect() };
-    let tactician = Tactician::new(Profile::new(26, 8), &usual(), SCRATCH_SHARES[0]);
-    let mut tactics = tactician.tactics(Dimensions { bs: 1, cs: 1, ds: 13 });
+    let chooser = TacticsChooser::new(Profile::new(26, 8), &usual(), SCRATCH_SHARES[0]);
+    let mut tactics = chooser.tactics(Dimensions { bs: 1, cs: 1, ds: 13 });
     let black = &mut tactics.colours.black;
     (black.roles.slices_first, black.counts_in_task) = (false, 100.0);
     (black.limits.lanes_in_tree, black.limits.workers) = (1 << 23, 9);
@@ -306,15 +306,15 @@ fn the_tiles_of_n_30_cover_each_unit_once_and_fit_in_the_default_memory() {
     let roomy = Setup { memory: 512 << 30, workers: 64, ..usual() };
     let schedule = driver.schedule(&roomy).unwrap();
     for class in 0..driver.classes.len() {
-        let todo: UnitSet = driver.plan.sheets_of(class).last().unwrap().units.clone().into();
+        let todo: UnitSet = driver.plan.unit_tables_of(class).last().unwrap().units.clone().into();
         let mut units = Vec::new();
-        for (_, one) in schedule.assignments(&todo, class..class + 1) {
-            let Budget { shared, scratch } = schedule.tacticians[class].budget;
+        for (_, one) in schedule.unit_batches(&todo, class..class + 1) {
+            let Budget { shared, scratch } = schedule.choosers[class].budget;
             assert!(
                 Budget { shared: one.tactics.bytes, scratch }.total(64) <= machine::enough(64) + 1,
                 "{shared}: {one:?}"
             );
-            units.extend(one.patch.units());
+            units.extend(one.rectangle.units());
         }
         assert_eq!(units.iter().map(|units| units.end - units.start).sum::<u64>(), todo.len());
         assert_eq!(UnitSet::from_iter(units), todo);
@@ -322,17 +322,17 @@ fn the_tiles_of_n_30_cover_each_unit_once_and_fit_in_the_default_memory() {
 }
 
 #[test]
-fn patches_cover_any_set_of_units_once() {
+fn rectangles_cover_any_set_of_units_once() {
     let (plan, random) = (TermPlan::new(21), &mut Rng::with_seed(16));
-    let sheet = plan.sheets_of(0).last().unwrap();
+    let unit_table = plan.unit_tables_of(0).last().unwrap();
     for _ in 0..100 {
         let mut run = |_| {
-            let start = random.u64(sheet.units.clone());
-            start..sheet.units.end.min(start + random.u64(1..100))
+            let start = random.u64(unit_table.units.clone());
+            start..unit_table.units.end.min(start + random.u64(1..100))
         };
         let todo: UnitSet = (0..3).map(&mut run).collect();
         let mut units: Vec<_> =
-            Patch::all(sheet, &todo).iter().flat_map(Patch::units).flatten().collect();
+            Rectangle::all(unit_table, &todo).iter().flat_map(Rectangle::units).flatten().collect();
         units.sort();
         assert!(units.into_iter().eq(todo.ranges().flatten()), "{todo:?}");
     }
@@ -349,7 +349,7 @@ fn a_profile_knows_how_long_real_cells_are() {
             lines.sort();
             lines
         };
-        let length = |_| naive::count([[&lines(), &lines()], [&[], &[]]]) as f64;
+        let length = |_| reference::colour_count([[&lines(), &lines()], [&[], &[]]]) as f64;
         let real = (0..100).map(length).sum::<f64>() / 100.0;
         let guessed = Profile::new(size, ones).cells.black[0].length;
         assert!((0.8..1.25).contains(&(guessed / real)), "n = {size}: {guessed} for {real}");

@@ -1,4 +1,8 @@
-//! A tile: terms that are counted together, so that they share trees and lists.
+//! A *tile*: terms that are counted together.
+//!
+//! A term is named by four necklaces: A and B for the rows, C and D for the columns. Terms that
+//! have a necklace in common need many of the same placements. So one tree and one list can serve a
+//! whole box of terms, and the larger the tree, the more tests it spares.
 
 use super::room::{could_hold, may_hold, spread};
 use super::shapes::{Layout, Roles, Shapes};
@@ -22,7 +26,8 @@ impl Tile {
         self.a.length() + self.bs[0].length()
     }
 
-    /// A key is a layout of the rows with one of the columns.
+    /// The number of keys in all its terms. A key is one layout of the rows with one layout of the
+    /// columns.
     pub fn keys(&self) -> usize {
         let layouts = |firsts, seconds| pairs(firsts, seconds).map(Layout::count).sum::<usize>();
         layouts(std::slice::from_ref(&self.a), &self.bs) * layouts(&self.cs, &self.ds)
@@ -35,8 +40,9 @@ impl Tile {
                 |&one: &Necklace| if colour == Colour::Black { one } else { one.complement() };
             necklaces.iter().map(own).collect()
         };
-        // White's lattice on A's rows has D's columns. Streaming each set of columns only once would
-        // just shorten the lists.
+        // White's lattice on A's rows has D's columns, so its roles along the columns are swapped.
+        // `streams_once` is of no use along the columns, where it would only make the lists
+        // shorter.
         let slices_first = roles.slices_first == (colour == Colour::Black);
         let column_roles = Roles { slices_first, streams_once: false };
         [
@@ -45,7 +51,8 @@ impl Tile {
         ]
     }
 
-    /// Whether a colour has more queens than its lines can hold in any layout.
+    /// Whether one colour has more queens than its rows and columns can hold in any layout. If so,
+    /// every term of the tile is zero.
     pub fn is_overfull(&self) -> bool {
         let size = self.size();
         let black = self.a.ones() + self.bs[0].ones();

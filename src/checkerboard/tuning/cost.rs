@@ -1,7 +1,11 @@
-//! What counting a colour costs, roughly. Every choice of tactics rests on it, and no result.
+//! A model of the time that a colour count takes. All tactics are chosen by it, and no result
+//! depends on it.
 //!
-//! The model has two halves. This file says how many steps of each kind a count takes, which
-//! depends only on the board. [`prices`](super::prices) says what each step takes on a CPU.
+//! Trying each candidate on the real board would take longer than counting a small one, and would
+//! make the tactics differ from run to run. So the time is predicted, in two halves. This file says
+//! how many steps of each kind a colour count takes, which depends only on the board.
+//! [`prices`](super::prices) says how long each step takes on a CPU. The numbers in the formulas
+//! were fitted to counts of the steps in real trees.
 
 use oorandom::Rand64;
 
@@ -9,12 +13,12 @@ use super::DEAREST_RECHECK;
 use super::prices::{Step, time};
 use crate::bits;
 use crate::checkerboard::colour::{Grid, List, MOST_QUEENS_BY_PERMUTATIONS, Tally};
-use crate::checkerboard::kernel::{LANES, LINE, STRIP};
+use crate::checkerboard::kernel::{CACHE_LINE, LANES, STRIP};
 use crate::run::Method;
 use crate::search::pick;
 use crate::simd::Vectors;
 
-/// Of a matrix that the L2 cache holds.
+/// The bytes of the largest matrix that stays in the L2 cache beside the tables.
 const CACHE_BYTES: f64 = 4e5;
 
 /// What a lattice's cells are like in one class.
@@ -31,12 +35,12 @@ impl Cells {
     }
 
     /// From guesses at the lengths of so many random cells of a grid.
-    pub fn sample(grid: &Grid, probes: usize, random: &mut Rand64) -> Self {
+    pub fn sample(grid: &Grid, paths: usize, random: &mut Rand64) -> Self {
         let guess = |_| {
             let [rows, columns] = [&grid.rows, &grid.columns].map(|sets| *pick(sets, random));
             grid.lattice.cell(rows, columns).guess_length(random)
         };
-        let length = (0..probes).map(guess).sum::<f64>() / probes as f64;
+        let length = (0..paths).map(guess).sum::<f64>() / paths as f64;
         Self { queens: bits::len(grid.rows[0]), length: length.max(0.5) }
     }
 }
@@ -44,13 +48,13 @@ impl Cells {
 /// A colour's two lattices, in their roles.
 #[derive(Clone, Copy, Debug)]
 pub struct Pairing {
-    /// Of the board.
+    /// The size of the board.
     pub size: usize,
     pub sliced: Cells,
     pub streamed: Cells,
 }
 
-/// How many cells meet.
+/// How many cells are counted together.
 #[derive(Clone, Copy, Debug)]
 pub struct Extent {
     /// In one tree.
@@ -75,7 +79,7 @@ impl Pairing {
         choose(rated.collect(), method, |&rated| rated)
     }
 
-    /// Those that are worth rating.
+    /// The tallies that can handle these cells.
     pub fn tallies(&self, method: Method) -> impl Iterator<Item = Tally> {
         let unusual = (method == Method::Recheck).then_some(Tally::UNUSUAL);
         let all = [Tally::Dense, Tally::DEEP].into_iter().chain(unusual);
@@ -113,11 +117,12 @@ impl Pairing {
     pub fn streaming(&self, tally: Tally, extent: Extent) -> Vec<(Step, f64)> {
         let queens = (self.sliced.queens + self.streamed.queens) as f64;
         let fullness = queens / self.size as f64;
-        // How often a block meets a streamed cell. The last block is half vacant, on average.
-        let meetings = self.lanes_per_cell(tally) / LANES as f64 + 0.5 / extent.sliced;
+        // How many blocks one colour count takes its streamed cell past. The last block of a tree
+        // is half vacant, on average.
+        let blocks_passed = self.lanes_per_cell(tally) / LANES as f64 + 0.5 / extent.sliced;
 
-        // In one meeting. Both formulas follow counts taken on real trees: the fuller the colour,
-        // the more tests a fork spares, and the fewer pairs fit.
+        // The tests and the hits for one streamed cell and one block. The fuller the colour, the
+        // more tests a fork spares, and the fewer pairs fit.
         let leaves = self.leaves(tally, extent);
         let exponent = (1.95 * fullness - 0.64).clamp(0.1, 0.8);
         // A slot's lanes fork only together, which spares fewer tests.
@@ -140,7 +145,7 @@ impl Pairing {
             Tally::Deep(digits) => {
                 // The share of the blocks whose hits are summed, not picked.
                 let summed =
-                    if digits.is_some() { 1.0 } else { hits / (hits + 10.0 * padded(LINE)) };
+                    if digits.is_some() { 1.0 } else { hits / (hits + 10.0 * padded(CACHE_LINE)) };
                 // The more that a fork spares, the longer are the streams above a leaf.
                 let words = self.streamed.queens.div_ceil(List::MOST_NARROW_QUEENS).max(1) as f64;
                 vec![
@@ -148,13 +153,13 @@ impl Pairing {
                     (Step::DeepTest, tests * (pairs + 1.0)),
                     (Step::DeepCell, 1.0),
                     (Step::PickedHit, (1.0 - summed) * hits),
-                    (Step::SummedCell, summed * padded(LINE)),
-                    (Step::DeepMiss, summed * padded(LINE) * doublings(padded(LINE))),
+                    (Step::SummedCell, summed * padded(CACHE_LINE)),
+                    (Step::DeepMiss, summed * padded(CACHE_LINE) * doublings(padded(CACHE_LINE))),
                 ]
             }
         };
         steps.push((Step::Table, pairs * self.size as f64 / extent.listed));
-        steps.iter_mut().for_each(|(_, amount)| *amount *= meetings);
+        steps.iter_mut().for_each(|(_, amount)| *amount *= blocks_passed);
 
         steps.extend([
             (Step::Count, 1.0),
@@ -164,15 +169,24 @@ impl Pairing {
     }
 }
 
-/// The fastest of some ways, each of which has a tally and a time. A recheck takes the
-/// fastest with another tally, unless that costs many times as much.
-pub fn choose<T: Copy>(mut ways: Vec<T>, method: Method, rating: impl Fn(&T) -> (Tally, f64)) -> T {
-    ways.sort_by(|a, b| rating(a).1.total_cmp(&rating(b).1));
-    let best = *ways
+/// The fastest of some candidates, each of which has a tally and a time. A recheck takes the
+/// fastest with a different tally from that one, unless it costs many times as much.
+pub fn choose<T: Copy>(
+    mut candidates: Vec<T>,
+    method: Method,
+    rating: impl Fn(&T) -> (Tally, f64),
+) -> T {
+    candidates.sort_by(|a, b| rating(a).1.total_cmp(&rating(b).1));
+    let best = *candidates
         .iter()
-        .find(|way| rating(way).0 != Tally::UNUSUAL)
+        .find(|candidate| rating(candidate).0 != Tally::UNUSUAL)
         .expect("a deep tally always suits");
     let (tally, time) = rating(&best);
-    let is_unlike = |way: &T| rating(way).0 != tally && rating(way).1 < DEAREST_RECHECK * time;
-    ways.into_iter().find(|way| method == Method::Recheck && is_unlike(way)).unwrap_or(best)
+    let is_unlike = |candidate: &T| {
+        rating(candidate).0 != tally && rating(candidate).1 < DEAREST_RECHECK * time
+    };
+    candidates
+        .into_iter()
+        .find(|candidate| method == Method::Recheck && is_unlike(candidate))
+        .unwrap_or(best)
 }

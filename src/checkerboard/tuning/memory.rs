@@ -1,25 +1,26 @@
 //! The one model of memory: what each thing takes, and how a budget is divided.
 //!
-//! Trees and a tile's counts are shared by all workers. Each worker also has *scratch* memory of its
-//! own, for the list that it streams and the matrix that it fills.
+//! Trees and a tile's counts are shared by all workers. Each worker also has *scratch* memory of
+//! its own, for the list that it streams and the matrix that it fills.
 
 /// The program itself, and what the allocator holds on to.
 pub const BASE_BYTES: u64 = 10 << 20;
 
 /// The bytes that things take.
 pub mod bytes {
-    use crate::checkerboard::colour::{Forest, Tally};
+    use crate::checkerboard::colour::{Tally, TreeSeries};
 
-    /// A worker, whatever its lists: its tables, probes, permutations and stacks.
+    /// A worker, whatever its lists: its tables, look-ups, permutations and stacks.
     pub const WORKER: f64 = 1.8e6;
     /// A placement in a list: the widest word.
     pub const LISTED: f64 = 8.0;
     /// One that is streamed: before and after sorting, and what is sifted from it at each depth.
     pub const STREAMED: f64 = 26.0;
     /// One in each of the lists that a worker makes before they are added to a tree.
-    pub const WAITING: f64 = LISTED * Forest::LISTS_PER_WORKER as f64;
+    pub const WAITING: f64 = LISTED * TreeSeries::LISTS_PER_WORKER as f64;
 
-    /// A lane of a tree: a word and its cell's number, or for the dense tally as much again to sort it.
+    /// A lane of a tree: a word and its cell's number, or for the dense tally as much again to sort
+    /// it.
     pub fn lane(tally: Tally) -> f64 {
         if tally == Tally::Dense { 18.0 } else { 10.0 }
     }

@@ -55,15 +55,16 @@ pub(super) const WORKERS_PER_TILE: f64 = 32.0;
 /// Workers wait for each other at the end of a tree. If each has had this many tasks by then, the
 /// wait is about 3% of their time.
 pub(super) const TASKS_PER_WORKER: f64 = 16.0;
-/// The shares of the memory that may go to the workers' scratch. The first is usual, since a larger tree
-/// mostly buys more than a longer list. But many workers with long cells need the others.
+/// The shares of the memory that may go to the workers' scratch. The first is usual, since a larger
+/// tree mostly buys more than a longer list. But many workers with long cells need the others.
 pub(super) const SCRATCH_SHARES: [f64; 4] = [0.33, 0.5, 0.65, 0.8];
-/// A class takes a larger share only if that is this many times as fast, since all workers then wait for
-/// the class before it to end.
-pub(super) const WORTH_A_STAGE: f64 = 1.04;
+/// A class takes a larger share only if that is this many times as fast, since all workers then
+/// wait for the class before it to end.
+pub(super) const WORTH_A_PAUSE: f64 = 1.04;
 /// The share of the memory that is kept for reuse, where clearing fresh pages would show.
 pub(super) const SPARES_SHARE: f64 = 0.125;
-/// It shows, as over half a per cent, if a count takes under this many nanoseconds for each of its bytes.
+/// It shows, as over half a per cent, if a count takes under this many nanoseconds for each of its
+/// bytes.
 pub(super) const QUICK_NANOSECONDS_PER_BYTE: f64 = 30.0;
 /// What a worker can put to use for its matrix, and for the lists that it adds to a tree.
 pub(super) const MOST_BESIDE_LIST: f64 = 20e6;

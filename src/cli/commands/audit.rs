@@ -26,7 +26,8 @@ pub struct Args {
     /// The size of the empty board, 4 to 32
     #[arg(value_name = "N", value_parser = values::size, allow_negative_numbers = true)]
     size: usize,
-    /// Compute one term: four necklaces of 0 and 1, in any rotation
+    /// Compute one partial sum, or term. It is named by four strings of 0 and 1, which say where
+    /// queens stand
     #[arg(long, value_name = "A,B,C,D", conflicts_with = "piece")]
     term: Option<String>,
     /// Compute every term of this piece, from 0, and print a JSON object for each

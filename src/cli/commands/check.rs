@@ -14,7 +14,7 @@ use crate::cli::meter::Meter;
 use crate::cli::options::Threads;
 use crate::cli::output::print;
 use crate::cli::values::plural;
-use crate::cli::voice::{ProgressMode, Voice, say};
+use crate::cli::verbosity::{ProgressMode, Verbosity, say};
 
 /// The placements that later ones are compared with. They take about 110 MB at the peak.
 const REMEMBERED: usize = 7_000_000;
@@ -38,7 +38,8 @@ pub struct Args {
     /// The notation, where the input could be read in two ways
     #[arg(short, long, ignore_case = true)]
     format: Option<InputFormat>,
-    /// Also exit 1 unless the list has every solution of its board exactly once, and name a few that it lacks
+    /// Also exit 1 unless the list has every solution of its board exactly once, and name a few
+    /// that it lacks
     #[arg(long)]
     all: bool,
     #[command(flatten)]
@@ -69,8 +70,8 @@ impl Args {
         if self.quiet { Ok(()) } else { print(line) }
     }
 
-    /// Names each faulty placement, and hands every placement to `visit`. Returns how many were read,
-    /// and how many of those are faulty.
+    /// Names each faulty placement, and hands every placement to `visit`. Returns how many were
+    /// read, and how many of those are faulty.
     fn read(
         &self,
         is_wrong: &mut bool,
@@ -79,7 +80,7 @@ impl Args {
         let (mut read, mut faulty) = (0, 0);
         Input(&self.file).placements(
             self.format,
-            Voice::without_progress(self.quiet),
+            Verbosity::without_progress(self.quiet),
             |placement| {
                 read += 1;
                 visit(&placement)?;
@@ -99,7 +100,7 @@ impl Args {
             }
             Ok(())
         })?;
-        repeats.notes(read).for_each(|note| Voice::without_progress(self.quiet).note(note));
+        repeats.notes(read).for_each(|note| Verbosity::without_progress(self.quiet).note(note));
         let placements = plural(read, "placement");
         self.tell(format!("{placements} checked: {} valid, {faulty} faulty", read - faulty))
     }
@@ -117,7 +118,7 @@ impl Args {
             tick_off(placement, first, list)
         })?;
         let (first, list) = begun.expect("a text without a placement is an error");
-        meter.show(Voice { progress: ProgressMode::Auto, quiet: self.quiet });
+        meter.show(Verbosity { progress: ProgressMode::Auto, quiet: self.quiet });
         let review = list.review(NAMED)?;
         drop(meter);
 

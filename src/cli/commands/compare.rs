@@ -12,7 +12,7 @@ use crate::cli::output::print;
 use crate::cli::results::{self, View};
 use crate::cli::table::Table;
 use crate::cli::values::{printable, show_rate};
-use crate::cli::voice::Voice;
+use crate::cli::verbosity::Verbosity;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -26,7 +26,8 @@ pub struct Args {
     files: Vec<PathBuf>,
     #[command(flatten)]
     view: View,
-    /// Exit 1 if a rate is under RATIO times the first file's, and 2 if a file has none that is comparable
+    /// Exit 1 if a rate is under RATIO times the first file's, and 2 if a file has none that is
+    /// comparable
     #[arg(long, value_name = "RATIO", value_parser = results::least_ratio, allow_hyphen_values = true)]
     fail_under: Option<f64>,
     /// Print nothing but the result and errors
@@ -89,7 +90,7 @@ pub fn run(args: &Args) -> Outcome {
         caveats.extend(warnings(&entry.report));
         caveats.extend((!entry.report.complete).then(|| "it was interrupted".into()));
         for caveat in caveats {
-            Voice::without_progress(args.quiet)
+            Verbosity::without_progress(args.quiet)
                 .warn(printable(&format!("{}: {caveat}", entry.path)));
         }
     }

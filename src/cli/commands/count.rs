@@ -8,16 +8,16 @@ use queens::notation::heat_map;
 use queens::{Board, BySquare, Count, Counter, Engine, Error, Job, Turn};
 use serde::Serialize;
 
+use crate::cli::comparison::Comparison;
 use crate::cli::failure::{Failure, Outcome, UNIQUE_NEEDS_EMPTY, refuse_any};
 use crate::cli::givens::{Givens, GivensJson};
 use crate::cli::launcher;
 use crate::cli::meter::{Meter, units_noun};
 use crate::cli::options::{Resources, Strategy};
 use crate::cli::output::{Output, decimals, print, print_by_column, print_by_square, print_json};
-use crate::cli::standing::Standing;
 use crate::cli::stop::Stop;
 use crate::cli::values::{self, ShardChoice, Sizes, plural, show_time};
-use crate::cli::voice::Voice;
+use crate::cli::verbosity::Verbosity;
 
 /// A count expected to take longer than this deserves a checkpoint.
 const LONG: Duration = Duration::from_secs(600);
@@ -41,7 +41,7 @@ pub struct Args {
     resources: Resources,
     #[command(flatten)]
     strategy: Strategy,
-    /// Count solutions up to rotation and reflection
+    /// Count the fundamental solutions: those that differ by a rotation or reflection count as one
     #[arg(long)]
     unique: bool,
     /// Print a count for each column of the first row's queen
@@ -60,20 +60,23 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    voice: Voice,
-    /// Save as work finishes, and resume if PATH exists. In a folder (end it with /), the file is named after the job
+    verbosity: Verbosity,
+    /// Save as work finishes, and resume if PATH exists. If PATH is a folder (end it with /), the
+    /// file in it is named after the board and the shard
     #[arg(long, value_name = "PATH", help_heading = "Long counts")]
     checkpoint: Option<PathBuf>,
     /// Stop, save and exit 3 after this long, like 90s, 10m or 1h30m
     #[arg(long, value_name = "DURATION", value_parser = values::duration, allow_hyphen_values = true, help_heading = "Long counts")]
     time_limit: Option<Duration>,
-    /// Do part I of K, from 1; auto takes the rank from srun or mpirun. Add the parts up with `queens merge`
+    /// Cut the count into K parts, and do only part I, from 1. With auto, srun or mpirun decides
+    /// both. Add the parts up with `queens merge`
     #[arg(long, value_name = "I/K", value_parser = values::shard, help_heading = "Long counts")]
     shard: Option<ShardChoice>,
     /// Leave out the work that these checkpoints, or folders of them, already hold; may be repeated
     #[arg(long, value_name = "PATH", help_heading = "Long counts")]
     skip: Vec<PathBuf>,
-    /// Count again by another route, into files beside the first count's. If both agree on every piece, the total is verified
+    /// Count everything again in a different way, and save that beside the first count. If the two
+    /// agree throughout, the total is verified
     #[arg(long, help_heading = "Long counts")]
     second_opinion: bool,
     #[command(flatten)]
@@ -122,8 +125,8 @@ pub fn run(args: &Args) -> Outcome {
     };
     let boards = match &args.sizes {
         Some(Sizes::Range(sizes)) => sizes.clone().map(Board::new).collect::<Result<_, _>>()?,
-        Some(Sizes::One(size)) => vec![args.givens.board(Some(*size), args.voice)?],
-        None => vec![args.givens.board(None, args.voice)?],
+        Some(Sizes::One(size)) => vec![args.givens.board(Some(*size), args.verbosity)?],
+        None => vec![args.givens.board(None, args.verbosity)?],
     };
 
     stop.also_on_signals()?;
@@ -221,12 +224,12 @@ impl Args {
         let may_be_long =
             |job: &Job| board.size() > if job.engine() == Engine::Backtrack { 18 } else { 20 };
         if job.as_ref().is_some_and(may_be_long) && counter.guess_time(board)? > LONG {
-            self.voice.note(
+            self.verbosity.note(
                 "hint: this may take over ten minutes; \
                  with --checkpoint FILE it can be stopped and resumed",
             );
         }
-        let meter = Meter::start(self.voice, job.as_ref().map_or("subtrees", units_noun));
+        let meter = Meter::start(self.verbosity, job.as_ref().map_or("subtrees", units_noun));
         let counter = counter.clone().on_progress(meter.observer());
         let counted = match self.symmetric {
             Some(turn) if self.unique => counter.count_unique_symmetric(board.size(), turn),
@@ -243,7 +246,7 @@ impl Args {
     fn count_by_square(&self, board: &Board, counter: &Counter, stop: &Stop) -> Outcome<Answer> {
         let open = |plot| Output::plot(plot, self.givens.files());
         let plot = self.plot.as_deref().map(open).transpose()?;
-        let meter = Meter::start(self.voice, "counts");
+        let meter = Meter::start(self.verbosity, "counts");
         let counted = counter.clone().on_progress(meter.observer()).count_by_square(board);
         let counted = stop.explain(counted, "nothing was saved")?;
         if let Some(mut plot) = plot {
@@ -272,8 +275,8 @@ impl Args {
             "--shard auto needs a folder for --checkpoint; end its path with /",
         )])?;
         let file = long.file().display().to_string();
-        let meter = Meter::start(self.voice, units_noun(&counter.job(board)?));
-        let (listener, is_unique) = (meter.listener(self.voice), self.unique);
+        let meter = Meter::start(self.verbosity, units_noun(&counter.job(board)?));
+        let (listener, is_unique) = (meter.listener(self.verbosity), self.unique);
         let long = long.on_notice(move |notice| match notice {
             // A unique count makes that check next.
             Notice::NoSymmetryCheck { .. } if is_unique => {}
@@ -298,7 +301,7 @@ impl Args {
         if let Some(shard) = shard {
             let state =
                 if counted_now { "is finished in" } else { "had nothing left to count for" };
-            self.voice
+            self.verbosity
                 .note(format_args!("{shard} {state} {file}; `queens merge` adds the shards up"));
             return Ok(None);
         }
@@ -309,9 +312,9 @@ impl Args {
         let Answer { run, by_square, counted_now } = answer;
         let rows = by_square.as_ref().map(|by_square| &by_square.rows);
         let size = board.size();
-        let standing = self.symmetric.map_or_else(
-            || Standing::new(board, run.solutions, self.by_column || self.by_square),
-            |_| Standing::UNCOMPARED,
+        let comparison = self.symmetric.map_or_else(
+            || Comparison::new(board, run.solutions, self.by_column || self.by_square),
+            |_| Comparison::UNCOMPARED,
         );
         if self.json {
             print_json(&Json {
@@ -328,7 +331,7 @@ impl Args {
                 seconds: time.as_secs_f64(),
                 plan_version: run.plan_version,
                 givens: board.into(),
-                matches_published: standing.matches,
+                matches_published: comparison.matches,
                 counted_now: *counted_now,
             })?;
         } else if let Some(rows) = rows {
@@ -341,7 +344,7 @@ impl Args {
             print(solutions)?;
         }
 
-        if self.voice.is_heard() || self.givens.is_any() {
+        if self.verbosity.is_heard() || self.givens.is_any() {
             let board =
                 if self.givens.is_any() { board.summary() } else { format!("{size}×{size}") };
             let (time, threads) = (show_time(time.as_secs_f64()), plural(run.threads, "thread"));
@@ -349,7 +352,7 @@ impl Args {
                 true => format!("{time}, {}, {}, {threads}", run.engine, run.kernel),
                 false => "added up from work that was saved earlier".into(),
             };
-            self.voice.note(format_args!("{board}: {how}; {standing}"));
+            self.verbosity.note(format_args!("{board}: {how}; {comparison}"));
         }
         Ok(())
     }

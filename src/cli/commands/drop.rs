@@ -9,7 +9,7 @@ use crate::cli::advice;
 use crate::cli::failure::Outcome;
 use crate::cli::output::print;
 use crate::cli::values::{plural, show_runs};
-use crate::cli::voice::Voice;
+use crate::cli::verbosity::Verbosity;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -21,7 +21,8 @@ Examples:
   queens drop q26/ --undo                        puts back what the latest drop removed")]
 #[command(group = clap::ArgGroup::new("what").required(true).multiple(true))]
 pub struct Args {
-    /// Checkpoint files, or folders of them to any depth. A recheck changes only if it or its folder is named
+    /// Checkpoint files, or folders of them to any depth. A recheck changes only if it or its
+    /// folder is named
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
     /// Drop the runs on this host
@@ -48,12 +49,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let voice = Voice::without_progress(args.quiet);
-    let lines = if args.undo { args.undo()? } else { args.drop(voice)? };
+    let verbosity = Verbosity::without_progress(args.quiet);
+    let lines = if args.undo { args.undo()? } else { args.drop(verbosity)? };
     if lines.is_empty() && args.undo {
         return print("nothing to undo");
     } else if lines.is_empty() {
-        voice.note("`queens status` lists the hosts, versions and kernels that did the work");
+        verbosity.note("`queens status` lists the hosts, versions and kernels that did the work");
         return print("nothing matches");
     }
     print(lines.join("\n"))?;
@@ -62,10 +63,10 @@ pub fn run(args: &Args) -> Outcome {
         if let Ok(survey) = Survey::open(&args.paths)
             && let Err(failure) = advice::total(&survey.status())
         {
-            voice.note(format_args!("now: {failure}"));
+            verbosity.note(format_args!("now: {failure}"));
         }
         if !args.undo {
-            voice.note("`queens drop --undo` on the same paths puts the work back");
+            verbosity.note("`queens drop --undo` on the same paths puts the work back");
         }
     }
     Ok(())
@@ -79,7 +80,7 @@ impl Args {
             .collect())
     }
 
-    fn drop(&self, voice: Voice) -> Outcome<Vec<String>> {
+    fn drop(&self, verbosity: Verbosity) -> Outcome<Vec<String>> {
         let mut suspects = Suspects::default();
         [suspects.host, suspects.version, suspects.kernel] =
             [&self.host, &self.version, &self.kernel].map(Option::clone);
@@ -87,10 +88,10 @@ impl Args {
         let verb = if self.dry_run { "would drop" } else { "dropped" };
         let line = |Dropped { path, runs, units, damaged_lines, seed, was_unlocked, .. }| {
             if let Some(seed) = seed.filter(|_| damaged_lines > 0) {
-                voice.warn(format_args!("a recheck's findings were damaged; run it again, with `queens merge --recheck K --seed {seed}`"));
+                verbosity.warn(format_args!("a recheck's findings were damaged; run it again, with `queens merge --recheck K --seed {seed}`"));
             }
             if was_unlocked {
-                voice.warn(Notice::Unlocked(path.clone()));
+                verbosity.warn(Notice::Unlocked(path.clone()));
             }
             let [runs, units, damaged] =
                 [plural(runs, "run"), plural(units, "unit"), plural(damaged_lines, "damaged line")];

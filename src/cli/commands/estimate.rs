@@ -12,9 +12,10 @@ use crate::cli::meter::Meter;
 use crate::cli::options::{Resources, Strategy};
 use crate::cli::output::{print, print_json};
 use crate::cli::values::{self, plural, show_time};
-use crate::cli::voice::{ProgressMode, Voice};
+use crate::cli::verbosity::{ProgressMode, Verbosity};
 
-/// Short enough for most queues, and long enough that a shard's tiles are as large as a whole count's.
+/// Short enough for most queues, and long enough that a shard's tiles are as large as a whole
+/// count's.
 const USUAL_SHARD_TIME: Duration = Duration::from_secs(2 * 3600);
 
 #[derive(clap::Args)]
@@ -35,7 +36,8 @@ pub struct Args {
     /// Also suggest a number of shards that take about this long each, on this many threads
     #[arg(long, value_name = "DURATION", value_parser = values::duration)]
     shard_time: Option<Duration>,
-    /// Also project the count onto this many nodes, each with these threads and this memory [default --shard-time: 2h]
+    /// Also project the count onto this many nodes, each with these threads and this memory
+    /// [default --shard-time: 2h]
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
     #[arg(value_parser = |text: &str| values::whole_number(text, 1..=Shard::MAX_COUNT as usize))]
     nodes: Option<usize>,
@@ -110,20 +112,20 @@ struct Cut {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let voice = Voice { progress: args.progress, quiet: args.quiet };
+    let verbosity = Verbosity { progress: args.progress, quiet: args.quiet };
     let counter = args.strategy.apply(args.resources.counter()?);
     let counter = if args.by_column { counter.by_column() } else { counter };
-    let board = args.givens.board(args.size, voice)?;
+    let board = args.givens.board(args.size, verbosity)?;
     let least = counter.least_estimate_time(&board)?;
     if least > args.time {
-        voice.note(format_args!(
+        verbosity.note(format_args!(
             "the least sample of this count takes about {}",
             show_time(least.as_secs_f64())
         ));
-    } else if voice.is_heard() {
-        voice.note(format_args!("sampling for about {}", show_time(args.time.as_secs_f64())));
+    } else if verbosity.is_heard() {
+        verbosity.note(format_args!("sampling for about {}", show_time(args.time.as_secs_f64())));
     }
-    let meter = Meter::start(voice, "samples");
+    let meter = Meter::start(verbosity, "samples");
     let estimate = counter.on_progress(meter.observer()).estimate(&board, args.time)?;
     drop(meter);
     let Estimate {

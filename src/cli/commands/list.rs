@@ -14,7 +14,7 @@ use crate::cli::output::Output;
 use crate::cli::presentation::Presentation;
 use crate::cli::stop::Stop;
 use crate::cli::values::{self, plural};
-use crate::cli::voice::{ProgressMode, Voice, say};
+use crate::cli::verbosity::{ProgressMode, Verbosity, say};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -35,13 +35,15 @@ pub struct Args {
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
     #[arg(value_parser = values::any_whole_number)]
     limit: Option<u64>,
-    /// Draw K solutions independently and uniformly at random. It takes a few times as long as a count
+    /// Draw K solutions independently and uniformly at random. It takes a few times as long as a
+    /// count
     #[arg(long, value_name = "K", value_parser = values::any_whole_number, allow_negative_numbers = true)]
     random: Option<u64>,
     /// The same seed draws the same solutions on any machine [default: a new one, which is shown]
     #[arg(long, value_name = "S", value_parser = values::any_whole_number, allow_negative_numbers = true)]
     seed: Option<u64>,
-    /// Only the least of each class of rotations and reflections
+    /// Only the fundamental solutions: of those that differ by a rotation or reflection, just the
+    /// first
     #[arg(long)]
     unique: bool,
     /// Only those that this turn of the board leaves unchanged
@@ -53,7 +55,7 @@ pub struct Args {
     #[command(flatten)]
     resources: Resources,
     #[command(flatten)]
-    voice: Voice,
+    verbosity: Verbosity,
     #[command(flatten)]
     givens: Givens,
 }
@@ -61,7 +63,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Outcome {
     args.refuse_contradictions()?;
     let counter = args.resources.counter()?;
-    let board = args.givens.board(args.size, args.voice)?;
+    let board = args.givens.board(args.size, args.verbosity)?;
     let writer = args
         .presentation
         .writer(board.size(), if args.step { Format::Board } else { Format::Columns })?;
@@ -88,11 +90,11 @@ pub fn run(args: &Args) -> Outcome {
     }?;
     let size = board.size();
     let none = || format!("no solution exists for this {size}×{size} board");
-    let summary = summary.ok_or_else(|| Failure::No((!args.voice.quiet).then(none)))?;
+    let summary = summary.ok_or_else(|| Failure::No((!args.verbosity.quiet).then(none)))?;
     output.finish()?;
 
     let given = if args.givens.is_any() { board.summary() + ": " } else { String::new() };
-    args.voice.note(format_args!("{given}{summary}"));
+    args.verbosity.note(format_args!("{given}{summary}"));
     Ok(())
 }
 
@@ -135,8 +137,8 @@ impl Args {
         output: &mut Output,
     ) -> Result<String, Error> {
         let is_shown = output.is_terminal() || self.step;
-        let progress = if is_shown { ProgressMode::None } else { self.voice.progress };
-        let meter = Meter::start(Voice { progress, ..self.voice }, "subtrees");
+        let progress = if is_shown { ProgressMode::None } else { self.verbosity.progress };
+        let meter = Meter::start(Verbosity { progress, ..self.verbosity }, "subtrees");
         let listing = counter.on_progress(meter.observer()).list(board);
         let listing = self.limit.into_iter().fold(listing, Listing::limit);
         let listing = if self.unique { listing.unique() } else { listing };
@@ -170,12 +172,12 @@ impl Args {
         let seed = self.seed.unwrap_or_else(values::new_seed);
         if self.seed.is_none() {
             // Even -q shows it, since the same solutions could not be had again without it.
-            say(match self.voice.progress {
+            say(match self.verbosity.progress {
                 ProgressMode::Json => format!(r#"{{"seed":"{seed}"}}"#),
                 _ => format!("drawing with --seed {seed}"),
             });
         }
-        let meter = Meter::start(self.voice, "units");
+        let meter = Meter::start(self.verbosity, "units");
         let solutions = counter.on_progress(meter.observer()).sample(board, count, seed)?;
         drop(meter);
         if solutions.is_empty() && count > 0 {

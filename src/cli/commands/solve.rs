@@ -8,7 +8,7 @@ use crate::cli::givens::Givens;
 use crate::cli::options::Threads;
 use crate::cli::presentation::Presentation;
 use crate::cli::values;
-use crate::cli::voice::Voice;
+use crate::cli::verbosity::Verbosity;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -33,17 +33,17 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let voice = Voice::without_progress(args.quiet);
+    let verbosity = Verbosity::without_progress(args.quiet);
     let (size, board) = match args.size {
         Some(size) if !args.givens.is_any() => (size, None),
-        size => args.givens.board(size, voice).map(|board| (board.size(), Some(board)))?,
+        size => args.givens.board(size, verbosity).map(|board| (board.size(), Some(board)))?,
     };
     let writer = args.presentation.writer(size, Format::Columns)?;
     // The path is tried before the search, but holds no draft while that can be interrupted.
     let open = || args.presentation.open(args.givens.files());
     let kept = Some(open()?).filter(|output| !output.has_draft());
 
-    board.iter().for_each(|board| voice.note(board.summary()));
+    board.iter().for_each(|board| verbosity.note(board.summary()));
     let solution = match &board {
         Some(board) if !board.is_empty() => args.threads.counter()?.complete(board)?,
         _ => queens::solve(size)?,

@@ -16,7 +16,7 @@ use crate::cli::givens::GivensJson;
 use crate::cli::output::{print, print_json};
 use crate::cli::table::Table;
 use crate::cli::values::{plural, printable, show_runs, show_shards, show_time};
-use crate::cli::voice::Voice;
+use crate::cli::verbosity::Verbosity;
 
 /// Units differ in cost, so the first few say little about the rest.
 const FAIR_SHARE: f64 = 0.02;
@@ -32,7 +32,7 @@ pub struct Args {
     /// Checkpoint files, or folders of them
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
-    /// List every shard of a lone job, however many there are
+    /// List every shard, even if there are more than 40
     #[arg(long)]
     all: bool,
     /// Print a JSON object for each job
@@ -113,12 +113,12 @@ struct DisputeJson<'a> {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let voice = Voice::without_progress(args.quiet);
+    let verbosity = Verbosity::without_progress(args.quiet);
     let surveys = Survey::each(&args.paths)?;
-    advice::warn_of_others(&surveys[0], voice);
+    advice::warn_of_others(&surveys[0], verbosity);
     let statuses: Vec<_> = surveys.iter().map(Survey::status).collect();
     if statuses.iter().any(|status| status.pieces_missing > 0 && status.fraction < FAIR_SHARE) {
-        voice
+        verbosity
             .warn("so early in a count, the time left can be far off; `queens estimate` samples all of it");
     }
     let show = |(survey, status): (&Survey, &Status)| {

@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use queens::Error;
 
-use crate::bench::{self, Rig, Stress, Window};
+use crate::bench::{self, Stress, ThreadTeams, Window};
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::options::{KernelChoice, Threads};
 use crate::cli::output::{print, print_json};
 use crate::cli::stop::Stop;
 use crate::cli::table::Table;
 use crate::cli::values::{self, plural, printable, show_runs, show_time};
-use crate::cli::voice::Voice;
+use crate::cli::verbosity::Verbosity;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -24,7 +24,8 @@ pub struct Args {
     /// How long to run, like 90s, 10m or 2h
     #[arg(long, value_name = "DURATION", default_value = "1m", value_parser = values::duration, allow_hyphen_values = true)]
     time: Duration,
-    /// The cores to load, like 0-3,8; with --threads, the threads are dealt to them in turn [default: all that it may use]
+    /// The cores to load, like 0-3,8; with --threads, the threads are dealt to them in turn
+    /// [default: all that it may use]
     #[arg(long, value_name = "LIST", value_parser = CoreList::parse, allow_hyphen_values = true)]
     cores: Option<CoreList>,
     #[command(flatten)]
@@ -52,15 +53,15 @@ impl CoreList {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let voice = Voice::without_progress(args.quiet);
-    let rig = args.rig(voice)?;
+    let verbosity = Verbosity::without_progress(args.quiet);
+    let thread_teams = args.thread_teams(verbosity)?;
     let stop = Stop::default();
     stop.also_on_signals()?;
 
     let is_told = !args.quiet && !args.json;
     let halt = stop.cancel.child();
     let mut told = Ok(());
-    let mut stress = bench::stress(&rig, args.time, &halt, |timeline| {
+    let mut stress = bench::stress(&thread_teams, args.time, &halt, |timeline| {
         if is_told && told.is_ok() {
             told = print(latest(timeline)).inspect_err(|_| halt.cancel());
         }
@@ -88,8 +89,8 @@ pub fn run(args: &Args) -> Outcome {
 }
 
 impl Args {
-    fn rig(&self, voice: Voice) -> Outcome<Rig> {
-        let allowed = Rig::allowed_cores();
+    fn thread_teams(&self, verbosity: Verbosity) -> Outcome<ThreadTeams> {
+        let allowed = ThreadTeams::allowed_cores();
         let listed =
             |cores: &[usize]| show_runs(&Vec::from_iter(cores.iter().map(|&core| core as u64)));
         let (cores, threads) = match &self.cores {
@@ -103,15 +104,15 @@ impl Args {
                 listed(&allowed)
             )));
         }
-        let mut rig = Rig::new(threads, 1, self.kernel.resolve()?)?;
-        rig.pin(cores);
-        if rig.cores.is_none() {
-            voice.warn("this system cannot pin threads, so no core can be named");
+        let mut thread_teams = ThreadTeams::new(threads, 1, self.kernel.resolve()?)?;
+        thread_teams.pin(cores);
+        if thread_teams.cores.is_none() {
+            verbosity.warn("this system cannot pin threads, so no core can be named");
         } else if threads < cores.len() {
             let [loaded, all] = [&cores[..threads], cores].map(listed);
-            voice.note(format_args!("note: of cores {all}, this loads only {loaded}"));
+            verbosity.note(format_args!("note: of cores {all}, this loads only {loaded}"));
         }
-        Ok(rig)
+        Ok(thread_teams)
     }
 }
 

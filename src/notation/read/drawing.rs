@@ -1,9 +1,13 @@
-//! Finding square boards in a table of drawn rows, inside their labels, frames and rules.
+//! Finding the boards in a table of drawn rows, like `. Q . .`.
+//!
+//! A drawing may have labels, a frame and ruled lines, and several boards may stand side by side or
+//! one below another. A board must be square, and that is what tells its squares from the
+//! decoration.
 
 use std::ops::Range;
 
-use super::judge::Judge;
-use super::runs::Run;
+use super::findings::Findings;
+use super::fragments::Fragment;
 use super::symbols::{BLOCKS, EMPTIES, Grid, QUEENS};
 use super::{Parsed, Rival, Syntax};
 use crate::notation::MAX_DRAWN;
@@ -13,12 +17,12 @@ fn is_plain(cells: &[char]) -> bool {
 }
 
 /// Whether a row may be a line drawn across instead.
-pub(super) fn is_rule(row: &Run) -> bool {
+pub(super) fn is_rule(row: &Fragment) -> bool {
     is_plain(&row.cells) && row.cells.first().is_some_and(|&cell| " -_*#~+–—█".contains(cell))
 }
 
 /// Squares of just two numbers are boards, whatever the numbers, so this draws them in 0 and 1.
-pub(super) fn redraw_two_numbers(table: &mut [Run]) {
+pub(super) fn redraw_two_numbers(table: &mut [Fragment]) {
     let numbers = || table.iter().flat_map(|row| row.numbers.iter().copied());
     let (Some(low), Some(high)) = (numbers().min(), numbers().max()) else { return };
     let is_square = table.iter().all(|row| table.len().is_multiple_of(row.numbers.len()));
@@ -30,9 +34,9 @@ pub(super) fn redraw_two_numbers(table: &mut [Run]) {
 }
 
 /// Reads rows of one width.
-pub(super) fn read(mut table: &[Run], judge: &mut Judge) -> Parsed<()> {
+pub(super) fn read(mut table: &[Fragment], findings: &mut Findings) -> Parsed<()> {
     while !table.is_empty() {
-        let inside = inside(table, judge.is_start);
+        let inside = inside(table, findings.is_start);
         let size = inside.len();
         table[0].place.limit(size, MAX_DRAWN, "rows in a drawn board")?;
         // A blank line ends a board only once that is high enough.
@@ -41,7 +45,7 @@ pub(super) fn read(mut table: &[Run], judge: &mut Judge) -> Parsed<()> {
         let lines = Vec::from_iter(rows.chunk_by(|one, next| one.record == next.record));
         let abreast = lines[0].len();
         if lines.len() == size && lines.iter().all(|line| line.len() == abreast) {
-            if abreast != size || rows[size - 1].follows_gutter {
+            if abreast != size || rows[size - 1].follows_wide_gap {
                 rows = (0..rows.len()).map(|at| lines[at % size][at / size]).collect();
             }
         } else if abreast != size {
@@ -58,23 +62,23 @@ pub(super) fn read(mut table: &[Run], judge: &mut Judge) -> Parsed<()> {
         let has_queen = rows.iter().flat_map(|row| &row.cells).any(|&cell| QUEENS.contains(cell));
         let marked = rows.iter().filter(|row| !is_plain(&row.cells[inside.clone()])).count();
         if rows.len().is_multiple_of(size) {
-            rows.chunks(size).try_for_each(|rows| board(rows, inside.clone(), judge))?;
+            rows.chunks(size).try_for_each(|rows| board(rows, inside.clone(), findings))?;
         } else if has_queen || marked > 1 {
             let (height, last) = (rows.len(), rows[rows.len() - 1].place.line);
             let shape = format!("{size} wide and {height} high, as far as line {last}");
             return rows[0].place.malformed(format!("this board is {shape}, but must be square"));
         } else {
-            judge.passed_over.extend(rows.into_iter().filter(|row| !is_rule(row)).cloned());
+            findings.passed_over.extend(rows.into_iter().filter(|row| !is_rule(row)).cloned());
         }
     }
     Ok(())
 }
 
-fn board(rows: &[&Run], inside: Range<usize>, judge: &mut Judge) -> Parsed<()> {
+fn board(rows: &[&Fragment], inside: Range<usize>, findings: &mut Findings) -> Parsed<()> {
     let cells = rows.iter().flat_map(|row| &row.cells[inside.clone()]).copied().collect();
     let grid = Grid { place: rows[0].place, size: rows.len(), cells };
-    if judge.is_start {
-        return judge.add(grid.start(judge.syntax == Some(Syntax::Board))?, None);
+    if findings.is_start {
+        return findings.add(grid.start(findings.syntax == Some(Syntax::Board))?, None);
     }
     let lines = rows.chunk_by(|one, next| one.record == next.record).count();
     let ground = grid.census().pop().map(|(_, cell)| cell);
@@ -82,11 +86,11 @@ fn board(rows: &[&Run], inside: Range<usize>, judge: &mut Judge) -> Parsed<()> {
         || rows.iter().any(|row| is_rule(row) && Some(row.cells[0]) != ground)
         || 1 < lines && lines < rows.len();
     let doubt = [Rival("a board", Some(Syntax::Board)), Rival("rows that belong apart", None)];
-    judge.add(grid.placement()?, is_pieced.then_some(doubt))
+    findings.add(grid.placement()?, is_pieced.then_some(doubt))
 }
 
 /// The columns that are left inside any labels and frame, judged by three lines at the top.
-fn inside(table: &[Run], is_start: bool) -> Range<usize> {
+fn inside(table: &[Fragment], is_start: bool) -> Range<usize> {
     let width = table[0].cells.len();
     let lines =
         table[..table.len().min(width * width)].chunk_by(|one, next| one.record == next.record);

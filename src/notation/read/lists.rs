@@ -1,9 +1,12 @@
-//! Reading a table of numbers as lists of columns, apart from its index and any figures.
+//! Reading a table of numbers as lists of columns, like `2 4 1 3`.
+//!
+//! The difficulty is the numbers that are not columns: an index at the start of each row, a header,
+//! or *figures* such as a total or a time.
 
 use std::collections::HashSet;
 
-use super::judge::Judge;
-use super::runs::{Form, Run};
+use super::findings::Findings;
+use super::fragments::{Form, Fragment};
 use super::{Cause, LEAST, Naming, Parsed, Place, Placement, Rival, Syntax};
 use crate::Square;
 
@@ -33,12 +36,12 @@ fn is_permutation(numbers: &[u32]) -> bool {
 }
 
 /// Whether the first numbers count the rows of a table.
-pub(super) fn has_index(table: &[Run]) -> bool {
-    let counts = |two: &[Run]| two[0].numbers[0].checked_add(1) == Some(two[1].numbers[0]);
+pub(super) fn has_index(table: &[Fragment]) -> bool {
+    let counts = |two: &[Fragment]| two[0].numbers[0].checked_add(1) == Some(two[1].numbers[0]);
     let count =
         |from: usize| table.iter().filter(|row| is_permutation(&row.numbers[from..])).count();
     // A line that has a label needs no index.
-    let is_unlabelled = |row: &Run| row.name.is_empty() || row.is_in_sentence;
+    let is_unlabelled = |row: &Fragment| row.name.is_empty() || row.is_in_sentence;
     matches!(table, [first, _, ..] if first.numbers[0] < 2 && is_unlabelled(first))
         && table.windows(2).all(counts)
         && count(1) > count(0)
@@ -47,25 +50,29 @@ pub(super) fn has_index(table: &[Run]) -> bool {
 
 /// Reads rows of one width. `next` is the width of the table after them.
 pub(super) fn read(
-    table: &[Run],
+    table: &[Fragment],
     next: Option<usize>,
     has_index: bool,
-    judge: &mut Judge,
+    findings: &mut Findings,
 ) -> Parsed<()> {
     let is_spelled_out =
-        |row: &Run| row.form == Form::Spelled && columns(row.place, &row.numbers).is_some();
-    let has_digits =
-        table.iter().any(|row| is_spelled_out(row) && !is_figures(row, &row.numbers, next, judge));
-    for (at, row @ Run { place, numbers, .. }) in table.iter().enumerate() {
+        |row: &Fragment| row.form == Form::Spelled && columns(row.place, &row.numbers).is_some();
+    let has_digits = table
+        .iter()
+        .any(|row| is_spelled_out(row) && !is_figures(row, &row.numbers, next, findings));
+    for (at, row @ Fragment { place, numbers, .. }) in table.iter().enumerate() {
         let has_index = has_index && row.form == Form::Bare && row.width() > LEAST;
         let listed = &numbers[usize::from(has_index)..];
-        if !(has_digits && is_spelled_out(row)) && is_figures(row, listed, next, judge) {
-            judge.passed_over.extend((row.form != Form::Spelled).then(|| row.clone()));
+        if !(has_digits && is_spelled_out(row)) && is_figures(row, listed, next, findings) {
+            findings.passed_over.extend((row.form != Form::Spelled).then(|| row.clone()));
         } else if let Some(placement) = columns(*place, listed) {
-            let rival =
-                (!has_index && !placement.is_valid()).then(|| rival(table, at, next, judge));
+            let other_reading = (!has_index && !placement.is_valid())
+                .then(|| other_reading(table, at, next, findings));
             let columns = Rival("columns", Some(Syntax::Columns));
-            judge.add(placement, rival.flatten().map(|rival| [columns, rival]))?;
+            findings.add(
+                placement,
+                other_reading.flatten().map(|other_reading| [columns, other_reading]),
+            )?;
         } else if row.form == Form::Bare && is_solution(&listed[1..]) {
             return place.refuse(Cause::Ambiguous(Rival("a list off the board", None), INDEXED));
         } else {
@@ -86,18 +93,19 @@ pub(super) fn read(
     Ok(())
 }
 
-/// Whether numbers cannot be columns, beside the last placement or the `next` table.
-fn is_figures(row: &Run, numbers: &[u32], next: Option<usize>, judge: &Judge) -> bool {
+/// Whether some numbers must be figures, such as a total or a time, and cannot be a list of
+/// columns. That depends on the size of the last placement, or of the `next` table.
+fn is_figures(row: &Fragment, numbers: &[u32], next: Option<usize>, findings: &Findings) -> bool {
     let (size, is_bare) = (numbers.len(), row.name.is_empty());
     let is_large = |&&number: &&u32| number as usize > (2 * size).max(32) && number != u32::MAX;
     let fits = || columns(row.place, numbers).is_some();
     let distinct = || HashSet::<&u32>::from_iter(numbers).len();
     let value = || numbers.iter().fold(0, |value, &digit| 10 * value + u64::from(digit));
-    match judge.size.or(next) {
+    match findings.size.or(next) {
         Some(usual) if row.form != Form::Spelled && is_bare && size == usual => false,
         _ if row.form != Form::Spelled => 2 * numbers.iter().filter(is_large).count() >= size,
         // As in "Solution 2413".
-        _ if size < 11 && numbers[0] > 0 && value().abs_diff(judge.count) < 2 => true,
+        _ if size < 11 && numbers[0] > 0 && value().abs_diff(findings.count) < 2 => true,
         Some(usual) if size < 6 && size + 1 < usual && !is_bare => true,
         _ if fits() && distinct() + usize::from(size > 5) >= size => false,
         Some(usual) if size + 1 < usual || size != usual && !is_bare => true,
@@ -105,13 +113,18 @@ fn is_figures(row: &Run, numbers: &[u32], next: Option<usize>, judge: &Judge) ->
     }
 }
 
-/// What else the faulty list `at` in a table could as well be.
-fn rival(table: &[Run], at: usize, next: Option<usize>, judge: &Judge) -> Option<Rival> {
-    let row @ Run { numbers, name, form, .. } = &table[at];
+/// Another plausible reading of the faulty list at index `at` in a table, if it has one.
+fn other_reading(
+    table: &[Fragment],
+    at: usize,
+    next: Option<usize>,
+    findings: &Findings,
+) -> Option<Rival> {
+    let row @ Fragment { numbers, name, form, .. } = &table[at];
     let (size, highest) = (numbers.len(), numbers.iter().max().map_or(0, |&most| most as usize));
-    let is_unusual = judge.size != Some(size);
+    let is_unusual = findings.size != Some(size);
     let is_loose = is_unusual && *form == Form::Bare;
-    let is_alone = table.len() == 1 && judge.size.or(next).is_none();
+    let is_alone = table.len() == 1 && findings.size.or(next).is_none();
     let mate = table.get(if at == 0 { 1 } else { at - 1 });
     let mate = mate.filter(|mate| mate.name == *name && mate.form == *form);
     let is_entry = mate.is_some_and(|mate| {
@@ -128,7 +141,7 @@ fn rival(table: &[Run], at: usize, next: Option<usize>, judge: &Judge) -> Option
         Rival("a header", Some(if at + 1 < table.len() { Syntax::Numbered } else { Syntax::Board }))
     } else if is_loose && is_solution(&numbers[1..]) {
         INDEXED
-    } else if judge.is_start && numbers.contains(&0) || row.has_two_numbers() {
+    } else if findings.is_start && numbers.contains(&0) || row.has_two_numbers() {
         Rival("a part of a board that is drawn in numbers", None)
     } else if is_unusual && 2 * highest <= size && numbers.iter().any(|&one| one != numbers[0]) {
         Rival("pairs", Some(Syntax::Pairs))

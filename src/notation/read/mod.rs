@@ -1,24 +1,32 @@
-//! One reader for every text format, as people and programs really write them. Its rules:
+//! Reading placements from text, in the many forms that people and programs write.
 //!
-//! 1. **Structure, not vocabulary.** Text is split into numbers, squares and symbols ([`tokens`]),
-//!    grouped by lines and brackets ([`runs`]). A placement is a list of numbers ([`lists`]), of
-//!    pairs or squares ([`squares`]), a FEN ([`fen`]) or a square grid ([`drawing`]).
-//! 2. **"Valid" needs everything accounted for.** What is passed over must be unable to hold a
-//!    placement ([`judge`]).
-//! 3. **"Faulty" needs no doubt.** A solution does not arise by chance, but a faulty placement
-//!    does. So one that could as well be a header, a total or half of something is refused.
-//! 4. **A start board has more at stake.** Blocks that look like decoration are refused
-//!    ([`symbols`]), and so are squares with words beside them.
-//! 5. **Bytes become text in one call** ([`reader`]): UTF-8, or UTF-16 by its mark.
+//! There is no standard format, and a wrong guess would give a wrong verdict or a wrong count. So
+//! the reader goes through four steps, and refuses text that it cannot be sure of:
+//!
+//! 1. [`reader`] turns bytes into lines. Text is UTF-8, or UTF-16 with a byte-order mark.
+//! 2. [`tokens`] and [`fragments`] cut each line into *fragments*: numbers or symbols that belong
+//!    together, such as `2 4 1 3` or `.Q..`. Words are not interpreted, since they could be in any
+//!    language.
+//! 3. [`tables`] gathers fragments of the same kind and width.
+//! 4. Each table is read as lists of columns ([`lists`]), as pairs or squares ([`squares`]), as a
+//!    drawn board ([`drawing`]) or as a chess FEN record ([`fen`]).
+//!
+//! [`findings`] collects the results, and enforces two rules. Text may be skipped only if it could
+//! not hold a placement. And a faulty placement is reported only if it could not just as well be a
+//! header, a total or a part of something else. A valid solution needs no such care, since it does
+//! not arise by chance.
+//!
+//! A board to start a count from has more at stake, so [`symbols`] also refuses blocked squares
+//! that might be decoration.
 
 mod drawing;
 mod error;
 mod fen;
-mod judge;
+mod findings;
+mod fragments;
 mod lists;
 mod parse;
 mod reader;
-mod runs;
 mod squares;
 mod symbols;
 mod tables;

@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::str::FromStr;
 
-use super::judge::Judge;
+use super::findings::Findings;
 use super::{ParseError, Parsed, Placement, Placements, Skipped, Syntax};
 use crate::{Board, Solution};
 
@@ -18,7 +18,7 @@ use crate::{Board, Solution};
 /// # Ok::<(), queens::ParseError>(())
 /// ```
 pub fn read_placements<R: Read>(source: R, syntax: Option<Syntax>) -> Placements<R> {
-    Placements::new(source, Judge { syntax, ..Judge::default() })
+    Placements::new(source, Findings { syntax, ..Findings::default() })
 }
 
 /// Reads one board to start from, and says which lines it passed over. If `size` is given, the
@@ -28,8 +28,8 @@ pub fn read_board(
     size: Option<usize>,
     syntax: Option<Syntax>,
 ) -> Result<(Board, Option<Skipped>), ParseError> {
-    let judge = Judge { syntax, is_start: true, given_size: size, ..Judge::default() };
-    let mut placements = Placements::new(source, judge);
+    let findings = Findings { syntax, is_start: true, given_size: size, ..Findings::default() };
+    let mut placements = Placements::new(source, findings);
     let Placement { place, size: found, queens, blocked, .. } = only(&mut placements)?;
     if let Some(size) = size.filter(|&size| size != found) {
         return place.malformed(format!("this board is {found}×{found}, but n is {size}"));

@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Read};
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-use super::runs::Runs;
+use super::fragments::Fragments;
 use super::tables::Tables;
 use super::{Cause, LEAST, ParseError, Parsed, Place, Placement, Skipped};
 
@@ -25,17 +25,17 @@ struct State {
     skipped: Option<Skipped>,
     /// Whether some bytes were not UTF-8.
     has_strays: bool,
-    runs: Runs,
+    fragments: Fragments,
     tables: Tables,
     /// Whether the text is too long to be a board of under four rows.
     is_long: bool,
 }
 
 impl<R: Read> Placements<R> {
-    pub(super) fn new(source: R, judge: super::judge::Judge) -> Self {
+    pub(super) fn new(source: R, findings: super::findings::Findings) -> Self {
         let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(source);
         let mut state = State::default();
-        state.tables.judge = judge;
+        state.tables.findings = findings;
         Self { text: BufReader::new(text), state, outcome: None }
     }
 
@@ -54,7 +54,8 @@ impl<R: Read> Placements<R> {
             return place.malformed("this is not text; save it as UTF-8, or as UTF-16 with a BOM");
         }
         place.limit(bytes.len(), MAX_LINE, "bytes in a line")?;
-        // Each stray byte is a symbol of its own. Were they all one, blocks could pass for empty squares.
+        // Each stray byte is a symbol of its own. Were they all one, blocks could pass for empty
+        // squares.
         let mut text = String::new();
         for chunk in bytes.utf8_chunks() {
             text.push_str(chunk.valid());
@@ -70,7 +71,7 @@ impl<R: Read> Iterator for Placements<R> {
     type Item = Result<Placement, ParseError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        while self.state.tables.judge.found.is_empty() && self.outcome.is_none() {
+        while self.state.tables.findings.found.is_empty() && self.outcome.is_none() {
             self.outcome = self.advance().or_else(|error| match error.cause() {
                 Cause::Unaccounted | Cause::Malformed(_) if self.state.has_strays => {
                     let place = Place { line: error.line(), column: error.column() };
@@ -79,7 +80,7 @@ impl<R: Read> Iterator for Placements<R> {
                 _ => Err(error),
             }).transpose();
         }
-        let found = self.state.tables.judge.found.pop_front();
+        let found = self.state.tables.findings.found.pop_front();
         found.map(Ok).or_else(|| self.outcome.replace(Ok(()))?.err().map(Err))
     }
 }
@@ -106,27 +107,27 @@ impl State {
     }
 
     fn read(&mut self, text: &str, line: usize) -> Parsed<()> {
-        if self.runs.add_line(text, line)? {
+        if self.fragments.add_line(text, line)? {
             self.skipped.get_or_insert(Skipped { first_line: line, lines: 0 }).lines += 1;
         }
-        self.is_long |= self.runs.ready.len() > LEAST;
-        self.tables.judge.has_remark = self.runs.has_remark;
-        let count = if self.is_long { self.runs.ready.len() } else { 0 };
-        self.runs.ready.drain(..count).try_for_each(|run| self.tables.add(run))
+        self.is_long |= self.fragments.ready.len() > LEAST;
+        self.tables.findings.has_remark = self.fragments.has_remark;
+        let count = if self.is_long { self.fragments.ready.len() } else { 0 };
+        self.fragments.ready.drain(..count).try_for_each(|fragment| self.tables.add(fragment))
     }
 
     fn finish(&mut self) -> Parsed<()> {
         if let Some((_, line)) = self.wrapped {
             return Place { line, column: 1 }.malformed("a bracket on this line is never closed");
         }
-        self.tables.read_tiny(&self.runs.ready)?;
-        if self.tables.judge.found.is_empty() || self.is_long {
-            self.runs.ready.drain(..).try_for_each(|run| self.tables.add(run))?;
+        self.tables.read_tiny(&self.fragments.ready)?;
+        if self.tables.findings.found.is_empty() || self.is_long {
+            self.fragments.ready.drain(..).try_for_each(|fragment| self.tables.add(fragment))?;
             self.tables.end()?;
         }
-        let judge = &mut self.tables.judge;
-        judge.account(judge.size.unwrap_or(LEAST))?;
-        if judge.size.is_none() && judge.found.is_empty() {
+        let findings = &mut self.tables.findings;
+        findings.check_skipped_text(findings.size.unwrap_or(LEAST))?;
+        if findings.size.is_none() && findings.found.is_empty() {
             return Place::START.malformed("no placement was found: it is empty, or only text");
         }
         Ok(())

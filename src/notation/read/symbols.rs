@@ -1,4 +1,9 @@
-//! Which symbols of a drawn board are its queens and blocks.
+//! Deciding which symbols of a drawn board are queens, and which are blocked squares.
+//!
+//! Programs draw boards with any symbols they like. In a board to check, an unknown symbol that
+//! occurs n times can safely be taken for the queens, since the verdict will show a mistake. In a
+//! board to start from, a wrong guess would silently give a wrong count, so only known symbols are
+//! accepted.
 
 use std::collections::BTreeMap;
 

@@ -1,9 +1,14 @@
-//! Gathering runs of one shape into a table, and giving each table to its notation.
+//! Gathering fragments into tables, and passing each table to the reader for its notation.
+//!
+//! One line often cannot be understood alone. `1 2 3 4` may be a faulty placement, or the header of
+//! a drawn board, and `0 1 0 0` may be a row of one. So neighbouring fragments of the same kind and
+//! width are collected into a *table* first. Headers, titles and ruled lines are recognised by how
+//! they relate to its rows.
 
 use std::mem::take;
 
-use super::judge::Judge;
-use super::runs::{Form, Run};
+use super::findings::Findings;
+use super::fragments::{Form, Fragment};
 use super::{Cause, LEAST, Parsed, Placement, Syntax, drawing, fen, lists, squares};
 use crate::Square;
 
@@ -12,50 +17,50 @@ const BATCH: usize = 1 << 14;
 
 #[derive(Default)]
 pub(super) struct Tables {
-    pub judge: Judge,
-    rows: Vec<Run>,
+    pub findings: Findings,
+    rows: Vec<Fragment>,
     has_index: bool,
     /// The width of the last header. Rows that are no wider have no index.
     header_width: Option<usize>,
     /// The lines of dashes since the last row.
     rulings: usize,
-    squares: Vec<Run>,
+    squares: Vec<Fragment>,
     /// The numbers that stand alone in the present record, which may be pairs.
-    lone: Vec<Run>,
+    lone: Vec<Fragment>,
 }
 
 impl Tables {
-    pub fn add(&mut self, run: Run) -> Parsed<()> {
-        if self.lone.last().is_some_and(|last| last.record != run.record) {
+    pub fn add(&mut self, fragment: Fragment) -> Parsed<()> {
+        if self.lone.last().is_some_and(|last| last.record != fragment.record) {
             self.pair_lone_numbers()?;
         }
-        let is_size =
-            run.name == "n" || self.judge.is_start && run.record == 1 && run.name.is_empty();
-        match (&run.form, &run.numbers[..]) {
-            (Form::Fen(text), _) => {
-                self.end().and_then(|()| self.judge.add(fen::read(text, run.place)?, None))?
-            }
+        let is_size = fragment.name == "n"
+            || self.findings.is_start && fragment.record == 1 && fragment.name.is_empty();
+        match (&fragment.form, &fragment.numbers[..]) {
+            (Form::Fen(text), _) => self
+                .end()
+                .and_then(|()| self.findings.add(fen::read(text, fragment.place)?, None))?,
             (Form::Bare, &[size])
-                if is_size && self.lone.last().is_none_or(|last| last.name != run.name) =>
+                if is_size && self.lone.last().is_none_or(|last| last.name != fragment.name) =>
             {
                 self.end()?;
-                self.judge.stated_size = Some(size as usize);
-                self.lone.push(run);
+                self.findings.stated_size = Some(size as usize);
+                self.lone.push(fragment);
             }
             // A solver lists every square's variable, as in "x[1,2] = 0", and 0 means no queen.
-            (_, [0]) if self.is_lone_square_in(run.record) => drop(self.squares.pop()),
-            (_, [_]) => self.lone.push(run),
-            (_, [_, _]) => self.add_square(run)?,
+            (_, [0]) if self.is_lone_square_in(fragment.record) => drop(self.squares.pop()),
+            (_, [_]) => self.lone.push(fragment),
+            (_, [_, _]) => self.add_square(fragment)?,
             (_, flat @ [_, ..])
-                if self.judge.syntax == Some(Syntax::Pairs) && flat.len() % 2 == 0 =>
+                if self.findings.syntax == Some(Syntax::Pairs) && flat.len() % 2 == 0 =>
             {
-                let form = Run { numbers: Vec::new(), cells: Vec::new(), ..run.clone() };
+                let form = Fragment { numbers: Vec::new(), cells: Vec::new(), ..fragment.clone() };
                 flat.chunks(2).try_for_each(|pair| {
-                    self.add_square(Run { numbers: pair.into(), ..form.clone() })
+                    self.add_square(Fragment { numbers: pair.into(), ..form.clone() })
                 })?;
             }
-            _ if run.width() >= LEAST => self.add_row(run)?,
-            _ => self.judge.passed_over.push(run),
+            _ if fragment.width() >= LEAST => self.add_row(fragment)?,
+            _ => self.findings.passed_over.push(fragment),
         }
         Ok(())
     }
@@ -65,16 +70,16 @@ impl Tables {
         self.lone.is_empty() && in_record.map(|square| &square.form).eq([&Form::Bracketed])
     }
 
-    fn is_drawn(&self, run: &Run) -> bool {
-        let is_listed = self.judge.syntax.is_some_and(|syntax| syntax != Syntax::Board);
-        run.numbers.is_empty() || !run.cells.is_empty() && !is_listed
+    fn is_drawn(&self, fragment: &Fragment) -> bool {
+        let is_listed = self.findings.syntax.is_some_and(|syntax| syntax != Syntax::Board);
+        fragment.numbers.is_empty() || !fragment.cells.is_empty() && !is_listed
     }
 
     /// Whether numbers that count up label the columns of `row`: it has an index, or lines up.
-    fn is_heading(&self, labels: &Run, row: &Run) -> bool {
+    fn is_heading(&self, labels: &Fragment, row: &Fragment) -> bool {
         let lines_up =
             (labels.form == Form::Spelled) == (row.form == Form::Spelled) && !row.follows_break;
-        match (self.judge.syntax, row.width().checked_sub(labels.width())) {
+        match (self.findings.syntax, row.width().checked_sub(labels.width())) {
             _ if !lists::counts_up(&labels.numbers) => false,
             (Some(Syntax::Columns), _) | (_, None | Some(3..)) => false,
             (Some(_), _) => true,
@@ -85,7 +90,7 @@ impl Tables {
         }
     }
 
-    fn add_row(&mut self, mut row: Run) -> Parsed<()> {
+    fn add_row(&mut self, mut row: Fragment) -> Parsed<()> {
         if let Some(last) = self.rows.last() {
             if self.is_drawn(last)
                 && drawing::is_rule(&row)
@@ -99,8 +104,11 @@ impl Tables {
         }
         // A number beside a row labels it, and those on either side of it are no one list.
         self.lone.clear();
-        if let Some(last) =
-            self.judge.passed_over.last_mut().filter(|last| last.numbers.last() != Some(&u32::MAX))
+        if let Some(last) = self
+            .findings
+            .passed_over
+            .last_mut()
+            .filter(|last| last.numbers.last() != Some(&u32::MAX))
         {
             last.numbers.push(u32::MAX);
         }
@@ -127,19 +135,20 @@ impl Tables {
             self.rows.iter().rev().take_while(|last| self.is_heading(last, &row)).count();
         let header = self.rows.drain(self.rows.len() - headings..).next();
         // The "1000" of a sentence is no row of the board that follows it.
-        let is_apart =
-            |last: &Run| row.follows_break || last.numbers.is_empty() != row.numbers.is_empty();
+        let is_apart = |last: &Fragment| {
+            row.follows_break || last.numbers.is_empty() != row.numbers.is_empty()
+        };
         let is_apart = self.rows.last().is_some_and(is_apart);
-        let shape = |run: &Run| {
+        let shape = |fragment: &Fragment| {
             let is_figure = is_apart
-                && run.is_in_sentence
-                && run.form == Form::Spelled
-                && !run.numbers.is_empty();
+                && fragment.is_in_sentence
+                && fragment.form == Form::Spelled
+                && !fragment.numbers.is_empty();
             (
-                self.is_drawn(run),
-                run.width(),
+                self.is_drawn(fragment),
+                fragment.width(),
                 is_figure,
-                row.follows_break && !self.is_drawn(run) && run.has_two_numbers(),
+                row.follows_break && !self.is_drawn(fragment) && fragment.has_two_numbers(),
             )
         };
         let is_full = self.rows.len() * row.width() > BATCH && self.rows.len() > 1;
@@ -166,39 +175,39 @@ impl Tables {
     }
 
     /// Whether `row` follows a break, or a line that holds a whole board.
-    fn is_between_boards(&self, row: &Run) -> bool {
+    fn is_between_boards(&self, row: &Fragment) -> bool {
         let Some([first, .., last]) = self.rows.rchunks_exact(row.width()).next() else {
             return false;
         };
         let is_one_line = first.record == last.record && last.record != row.record;
-        row.follows_break && !last.follows_break || is_one_line && !last.follows_gutter
+        row.follows_break && !last.follows_break || is_one_line && !last.follows_wide_gap
     }
 
     fn end_table(&mut self, next: Option<usize>) -> Parsed<()> {
         let mut rows = take(&mut self.rows);
-        if !self.judge.is_start {
+        if !self.findings.is_start {
             drawing::redraw_two_numbers(&mut rows);
         }
         // A line or two of zeros and ones are no board.
         let is_short = rows.len() < 3 && rows.iter().all(|row| !row.numbers.is_empty());
         if !is_short && self.is_drawn(&rows[0]) {
             self.has_index = false;
-            return drawing::read(&rows, &mut self.judge);
+            return drawing::read(&rows, &mut self.findings);
         }
-        self.has_index = match self.judge.syntax {
+        self.has_index = match self.findings.syntax {
             Some(syntax) => {
-                syntax == Syntax::Numbered && rows.first().map(Run::width) != self.header_width
+                syntax == Syntax::Numbered && rows.first().map(Fragment::width) != self.header_width
             }
             None => self.has_index || lists::has_index(&rows),
         };
-        lists::read(&rows, next, self.has_index, &mut self.judge)
+        lists::read(&rows, next, self.has_index, &mut self.findings)
     }
 
-    fn add_square(&mut self, mut square: Run) -> Parsed<()> {
-        self.judge
+    fn add_square(&mut self, mut square: Fragment) -> Parsed<()> {
+        self.findings
             .passed_over
             .pop_if(|last| last.record == square.record && last.numbers.is_empty());
-        self.judge.passed_over.append(&mut self.lone);
+        self.findings.passed_over.append(&mut self.lone);
         if let [.., before, last] | [before @ last] = &self.squares[..] {
             square.follows_break |= last.record + 1 < square.record;
             let is_alike =
@@ -216,23 +225,24 @@ impl Tables {
         let (most, mut all) = (self.squares.len().max(8) as u32, take(&mut self.squares));
         // The "v2" of a title is no square.
         all.retain(|one| {
-            self.judge.is_start
+            self.findings.is_start
                 || one.form != Form::Algebraic
                 || !one.is_in_sentence
                 || one.numbers[1] <= most
         });
-        let is_title = |one: &Run| {
-            one.form == Form::Worded && (self.judge.size.is_some() || !self.rows.is_empty())
+        let is_title = |one: &Fragment| {
+            one.form == Form::Worded && (self.findings.size.is_some() || !self.rows.is_empty())
         };
-        if squares::could_be_placement(&all) || self.judge.is_start && !all.iter().all(is_title) {
-            return self.end_table(None).and_then(|()| squares::read(&all, &mut self.judge));
+        if squares::could_be_placement(&all) || self.findings.is_start && !all.iter().all(is_title)
+        {
+            return self.end_table(None).and_then(|()| squares::read(&all, &mut self.findings));
         }
         let named = all.iter().filter(|one| one.form == Form::Algebraic && !one.is_in_sentence);
         if named.count() >= LEAST {
             return all[0].place.refuse(Cause::Unaccounted);
         }
         all.retain(|one| one.form != Form::Algebraic);
-        self.judge.passed_over.append(&mut all);
+        self.findings.passed_over.append(&mut all);
         Ok(())
     }
 
@@ -242,10 +252,10 @@ impl Tables {
         if values.len() >= LEAST && lists::counts_up(&values) {
             self.lone.clear();
         }
-        self.judge.passed_over.extend(self.lone.drain(..self.lone.len() % 2));
+        self.findings.passed_over.extend(self.lone.drain(..self.lone.len() % 2));
         take(&mut self.lone).as_chunks().0.iter().try_for_each(|[row, column]| {
             let (numbers, name) = (vec![row.numbers[0], column.numbers[0]], column.name.clone());
-            self.add_square(Run { numbers, name, form: Form::Worded, ..row.clone() })
+            self.add_square(Fragment { numbers, name, form: Form::Worded, ..row.clone() })
         })
     }
 
@@ -257,31 +267,35 @@ impl Tables {
     }
 
     /// Reads a board of under four rows. So little passes for one only if it is the whole text.
-    pub fn read_tiny(&mut self, runs: &[Run]) -> Parsed<()> {
-        let is_aside = |one: &&Run| {
+    pub fn read_tiny(&mut self, fragments: &[Fragment]) -> Parsed<()> {
+        let is_aside = |one: &&Fragment| {
             one.numbers.is_empty()
                 && one.width() > 0
                 && (one.is_in_sentence || one.width() >= LEAST && drawing::is_rule(one))
         };
-        let runs = Vec::from_iter(runs.iter().filter(|one| !is_aside(one)).cloned());
+        let fragments = Vec::from_iter(fragments.iter().filter(|one| !is_aside(one)).cloned());
         let (heading, rows) =
-            runs.split_at(usize::from(runs.len() > 1 && runs[0].numbers.len() == 1));
-        let is_heading = |one: &Run| one.numbers[0] as usize <= rows.len();
-        let is_tiny = |one: &Run| (1..LEAST).contains(&one.width()) && !one.is_in_sentence;
+            fragments.split_at(usize::from(fragments.len() > 1 && fragments[0].numbers.len() == 1));
+        let is_heading = |one: &Fragment| one.numbers[0] as usize <= rows.len();
+        let is_tiny = |one: &Fragment| (1..LEAST).contains(&one.width()) && !one.is_in_sentence;
         let is_square = rows.iter().all(|row| row.cells.len() == rows.len());
         match rows {
-            _ if !heading.iter().all(is_heading) || !runs.iter().all(is_tiny) => {}
-            _ if self.judge.given_size >= Some(LEAST) => {}
+            _ if !heading.iter().all(is_heading) || !fragments.iter().all(is_tiny) => {}
+            _ if self.findings.given_size >= Some(LEAST) => {}
             [one]
                 if one.form == Form::Algebraic && one.numbers == [1, 1]
                     || one.cells.len() == 2 && one.cells[1] == 'Q' =>
             {
-                self.judge.found.push_back(Placement::new(one.place, 1, vec![Square::new(0, 0)]));
+                self.findings.found.push_back(Placement::new(
+                    one.place,
+                    1,
+                    vec![Square::new(0, 0)],
+                ));
             }
             [one] if one.form != Form::Algebraic && !one.numbers.is_empty() => {
-                self.judge.found.extend(lists::columns(one.place, &one.numbers))
+                self.findings.found.extend(lists::columns(one.place, &one.numbers))
             }
-            _ if is_square => drawing::read(rows, &mut self.judge)?,
+            _ if is_square => drawing::read(rows, &mut self.findings)?,
             _ => {}
         }
         Ok(())

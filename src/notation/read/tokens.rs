@@ -67,8 +67,8 @@ pub(super) fn algebraic_square(word: &str) -> Option<(usize, usize)> {
     file.zip(rank.parse().ok())
 }
 
-/// Whether text could name squares in a notation of its own, like "1b 2d 3a 4c", "r1c2 r2c4 …" or "bdac".
-/// That takes several words of one pattern, which do more than count up as headings do.
+/// Whether text could name squares in a notation of its own, like "1b 2d 3a 4c", "r1c2 r2c4 …" or
+/// "bdac". That takes several words of one pattern, which do more than count up as headings do.
 pub(super) fn could_name_squares(text: &str) -> bool {
     let words = Vec::from_iter(
         text.split(|symbol: char| !symbol.is_alphanumeric()).filter(|word| !word.is_empty()),
@@ -81,19 +81,21 @@ pub(super) fn could_name_squares(text: &str) -> bool {
             && letters.last().is_some_and(|&last| usize::from(last) < word.len())
     };
     let coordinates = Vec::from_iter(words.iter().map(|word| coordinates(word)));
-    let is_list = |run: &[Vec<u32>]| {
+    let is_list = |fragment: &[Vec<u32>]| {
         let step = |two: &[Vec<u32>]| {
             (two[0].iter().zip(&two[1]))
                 .map(|(&one, &next)| one.abs_diff(next))
                 .fold(0, u32::saturating_add)
         };
-        run.len() >= LEAST && run.windows(2).any(|two| step(two) > 1 && two[1] != run[0])
+        fragment.len() >= LEAST
+            && fragment.windows(2).any(|two| step(two) > 1 && two[1] != fragment[0])
     };
     words.iter().any(is_shuffled_alphabet)
         || coordinates.chunk_by(|one, next| one.len() == next.len()).any(is_list)
 }
 
-/// The numbers and lone letters of a word that has a letter. A bare number is some other rule's business.
+/// The numbers and lone letters of a word that has a letter. A bare number is some other rule's
+/// business.
 fn coordinates(word: &str) -> Vec<u32> {
     let parts = word.as_bytes().chunk_by(|one, next| one.is_ascii_digit() == next.is_ascii_digit());
     let value = |part: &[u8]| match part {

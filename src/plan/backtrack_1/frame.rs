@@ -1,8 +1,10 @@
-//! All eight symmetries, through the queens on the edges.
+//! Using all eight symmetries of the board in the backtracker.
 //!
-//! Every solution has one queen on each edge (a corner serves two). A symmetry of the board maps
-//! the solutions with one such frame onto those with another, so it is enough to count one frame
-//! of each orbit and multiply by the orbit's size. The one counted is the quickest to search.
+//! Every solution has one queen on each of the four edges, where a corner serves for two. We call
+//! those queens its *frame*. A rotation or reflection maps the solutions with one frame onto the
+//! solutions with another. So of each set of frames that map to each other, an *orbit*, it is
+//! enough to search one, and multiply by their number. We take the one whose search should be
+//! quickest.
 
 use std::cmp::Reverse;
 
@@ -60,7 +62,8 @@ impl Frame {
     pub fn by_top_column(size: usize) -> Vec<Vec<Self>> {
         let (last, mut frames) = (size as u8 - 1, vec![Vec::new(); size]);
         for top_column in 0..=last {
-            // Each orbit is met at its greatest member, where no queen is nearer a corner.
+            // We find each orbit by its greatest frame. In that one, no queen is nearer to a corner
+            // than the top queen is.
             let places = last - top_column..=top_column;
             for bottom_column in places.clone() {
                 for left_row in places.clone() {
@@ -85,12 +88,12 @@ impl Frame {
         }
         // Images come in mirrored pairs, whose searches are alike.
         let unlike = [[7, 0], [1, 2], [3, 4], [5, 6]].map(|[a, b]| images[a].max(images[b]));
-        unlike.map(frame).into_iter().min_by_key(|frame| (frame.breadth(), Reverse(frame.edges)))
+        unlike.map(frame).into_iter().min_by_key(|frame| (frame.openness(), Reverse(frame.edges)))
     }
 
     /// The open squares of the rows left to fill, each counted once for its own row and for each
     /// below. A search that is hemmed in early has the fewest dead ends.
-    fn breadth(&self) -> usize {
+    fn openness(&self) -> usize {
         let (queens, size) = (self.queens(), usize::from(self.last) + 1);
         let taken = queens.iter().fold(0, |rows, queen| rows | 1 << queen.row);
         let open_in = |row| {

@@ -1,8 +1,10 @@
-//! The numbering of subtrees.
+//! Giving each of the backtracker's subtrees a number.
 //!
-//! The placements of the first two rows, the *heads*, are listed heaviest first. Deeper splits
-//! are too many to list, so each further row adds a digit in base n to the head's number. Numbers
-//! whose queens attack each other are units with nothing in them.
+//! The placements of the first two rows are few enough to list. We call them *heads*, and order
+//! them by their expected work, most first, so that no long subtree starts last. A deeper split has
+//! too many placements to list. So each further row adds a digit in base n to the head's number,
+//! which is the column of its queen. Many such numbers have queens that attack each other. They are
+//! still units, with a subtotal of zero.
 
 use std::cmp::Reverse;
 use std::ops::Range;

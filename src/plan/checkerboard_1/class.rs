@@ -3,9 +3,11 @@
 //! A *key* says which even rows, odd rows, even columns and odd columns hold black queens. Its
 //! *class* is the number of queens on (even, even) squares, which fixes the sizes of all four sets.
 //!
-//! The board's symmetries shuffle a key's four sets. So each set gets a rank that symmetries
-//! keep, and only keys whose odd rows, the *pivot*, rank highest are counted. With t other sets
-//! tied, 1 + t keys of an orbit pass that test and share its weight.
+//! Rotating or reflecting the board gives a key with just as many solutions, whose four sets are
+//! those of the first in another order. We want to count only one of those keys. So each set gets a
+//! rank that the symmetries do not change, and a key is counted only if its set of odd rows, the
+//! *pivot*, ranks highest. If t other sets tie with the pivot, then 1 + t of the keys pass this
+//! test, and they share the weight.
 
 use crate::bits;
 use crate::board::{ByColour, Colour, Parity};

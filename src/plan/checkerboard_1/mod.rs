@@ -1,7 +1,8 @@
-//! Plan `checkerboard`, version 1: every key is counted where it lies.
+//! Plan `checkerboard`, version 1: both colours are counted for every key.
 //!
-//! It takes any board, so it serves partial ones. [`class`] has the keys and their weights, and
-//! [`tiling`] cuts them into units.
+//! Unlike plan 2, it does not share counts between keys whose queens can slide into each other. So
+//! it works on partial boards, where nothing can slide, and it has less overhead on small ones.
+//! [`class`] has the keys and their weights, and [`tiling`] cuts them into units.
 
 mod class;
 mod tiling;

@@ -1,12 +1,17 @@
-//! The numbering of units.
+//! The numbering of plan 1's units.
 //!
-//! A class's even and odd column sets are each cut into chunks. A chunk of each makes a *sheet*; a
-//! sheet and a group of pivots make a *tile*; a tile and one set of even rows make a *unit*. Units
-//! are numbered by class, even chunk, odd chunk, group (highest pivots first) and even rows,
-//! leaving out whatever symmetry excludes entirely.
+//! A class has four lists of sets: even rows, odd rows (the *pivots*), even columns and odd
+//! columns. A key takes one from each.
 //!
-//! Chunks bound the size of the lists and the time of a unit, at any n. Groups make each list be
-//! used many times even where a run gets only a few tiles.
+//! - Both lists of columns are cut into *chunks*. That bounds the memory and the time of a unit, at
+//!   any n.
+//! - The pivots are cut into groups of 16, so that each list of placements is used many times even
+//!   in a small shard.
+//! - A *tile* is a pair of chunks with a group of pivots. A *unit* is a tile with one set of even
+//!   rows.
+//!
+//! Units are numbered by class, even chunk, odd chunk, group (highest pivots first) and even rows.
+//! Those whose keys are all left to symmetry get no number.
 
 use std::ops::Range;
 
@@ -18,7 +23,8 @@ use crate::plan::deal;
 pub(crate) const GROUP: usize = 16;
 
 impl Class {
-    /// By the most queens on any one lattice: the more there are, the longer its cells.
+    /// The most sets of columns in a chunk, given the most queens on any one lattice. More queens
+    /// make longer cells, so the chunks are shorter.
     pub fn most_in_chunk(queens: usize) -> usize {
         match queens {
             ..=8 => 512,
@@ -32,8 +38,8 @@ impl Class {
 #[derive(Debug)]
 pub(crate) struct Tiling {
     pub class: Class,
-    groups: Vec<Group>,
-    sheets: Vec<Sheet>,
+    groups: Vec<PivotGroup>,
+    chunk_pairs: Vec<ChunkPair>,
     pub units: Range<u64>,
     /// The keys in all units: a measure of the work.
     pub keys: u64,
@@ -42,15 +48,16 @@ pub(crate) struct Tiling {
 
 /// Some pivots, and how many sets of each kind the highest of them admits.
 #[derive(Debug)]
-struct Group {
+struct PivotGroup {
     pivots: Range<usize>,
     even_rows: usize,
     even_columns: usize,
     odd_columns: usize,
 }
 
+/// A chunk of even column sets with a chunk of odd ones.
 #[derive(Clone, Debug)]
-struct Sheet {
+struct ChunkPair {
     even_columns: Range<usize>,
     odd_columns: Range<usize>,
     units_before: u64,
@@ -63,8 +70,8 @@ pub(crate) struct Tile<'a> {
     pub pivots: &'a [Set],
     pub even_columns: &'a [Set],
     pub odd_columns: &'a [Set],
-    /// Tiles of one sheet can share the lists of a set of even rows.
-    pub sheet: usize,
+    /// Tiles of one pair of chunks can share the lists of a set of even rows.
+    pub chunk_pair: usize,
     /// One for each of the class's leading sets of even rows.
     pub units: Range<u64>,
     keys_before: u64,
@@ -92,7 +99,7 @@ impl Tiling {
     pub fn new(class: Class, first_unit: u64) -> Self {
         let group = |end: usize| {
             let count = |sets| admitted(sets, &class.pivots[end - 1]).len();
-            Group {
+            PivotGroup {
                 pivots: end.saturating_sub(GROUP)..end,
                 even_rows: count(&class.even_rows),
                 even_columns: count(&class.even_columns),
@@ -105,21 +112,26 @@ impl Tiling {
         let odd_chunks = chunks(class.odd_columns.len(), limit);
 
         let units = first_unit..first_unit;
-        let mut tiling = Self { class, groups, sheets: Vec::new(), units, keys: 0, tiles: 0 };
+        let mut tiling = Self { class, groups, chunk_pairs: Vec::new(), units, keys: 0, tiles: 0 };
         for even_columns in even_chunks {
             for odd_columns in odd_chunks.clone() {
-                tiling.add_sheet(even_columns.clone(), odd_columns);
+                tiling.add_chunk_pair(even_columns.clone(), odd_columns);
             }
         }
         tiling
     }
 
-    fn add_sheet(&mut self, even_columns: Range<usize>, odd_columns: Range<usize>) {
+    fn add_chunk_pair(&mut self, even_columns: Range<usize>, odd_columns: Range<usize>) {
         let units_before = self.units.end;
-        self.sheets.push(Sheet { even_columns, odd_columns, units_before, keys_before: self.keys });
+        self.chunk_pairs.push(ChunkPair {
+            even_columns,
+            odd_columns,
+            units_before,
+            keys_before: self.keys,
+        });
         let totals =
             |(tiles, last): (u64, Tile)| (tiles, last.units.end, last.keys_before(last.units.end));
-        let last = (self.tiles + 1..).zip(self.tiles_of(self.sheets.len() - 1)).last();
+        let last = (self.tiles + 1..).zip(self.tiles_of(self.chunk_pairs.len() - 1)).last();
         if let Some(totals) = last.map(totals) {
             (self.tiles, self.units.end, self.keys) = totals;
         }
@@ -127,8 +139,8 @@ impl Tiling {
 
     fn tiles_of(&self, index: usize) -> impl Iterator<Item = Tile<'_>> {
         let class = &self.class;
-        let sheet = &self.sheets[index];
-        let Sheet { mut units_before, mut keys_before, .. } = *sheet;
+        let chunk_pair = &self.chunk_pairs[index];
+        let ChunkPair { mut units_before, mut keys_before, .. } = *chunk_pair;
         self.groups.iter().map_while(move |group| {
             let clip = |chunk: &Range<usize>, admitted: usize| {
                 (chunk.start < admitted).then(|| chunk.start..chunk.end.min(admitted))
@@ -136,9 +148,10 @@ impl Tiling {
             let tile = Tile {
                 class,
                 pivots: &class.pivots[group.pivots.clone()],
-                even_columns: &class.even_columns[clip(&sheet.even_columns, group.even_columns)?],
-                odd_columns: &class.odd_columns[clip(&sheet.odd_columns, group.odd_columns)?],
-                sheet: index,
+                even_columns: &class.even_columns
+                    [clip(&chunk_pair.even_columns, group.even_columns)?],
+                odd_columns: &class.odd_columns[clip(&chunk_pair.odd_columns, group.odd_columns)?],
+                chunk_pair: index,
                 units: units_before..units_before + group.even_rows as u64,
                 keys_before,
             };
@@ -150,8 +163,10 @@ impl Tiling {
 
     /// The tile that holds `unit`, and all later ones.
     pub fn tiles_from(&self, unit: u64) -> impl Iterator<Item = Tile<'_>> {
-        let sheet = self.sheets.partition_point(|sheet| sheet.units_before <= unit) - 1;
-        let tiles = (sheet..self.sheets.len()).flat_map(|sheet| self.tiles_of(sheet));
+        let chunk_pair =
+            self.chunk_pairs.partition_point(|chunk_pair| chunk_pair.units_before <= unit) - 1;
+        let tiles =
+            (chunk_pair..self.chunk_pairs.len()).flat_map(|chunk_pair| self.tiles_of(chunk_pair));
         tiles.skip_while(move |tile| tile.units.end <= unit)
     }
 
@@ -159,14 +174,15 @@ impl Tiling {
         self.tiles_from(unit).next().map_or(self.keys, |tile| tile.keys_before(unit))
     }
 
-    /// Cuts the class into runs of equally many keys and deals them out. More runs even out what
-    /// the key count misses; fewer mean that fewer tiles are prepared by two shards.
+    /// Which shard gets a unit. The class is cut into portions with equally many keys, which go to
+    /// the shards in turn. More portions even out the differences between keys. With fewer, it is
+    /// rarer that two shards both grow the trees of one tile.
     pub(super) fn shard_of(&self, unit: u64, shards: u64) -> u64 {
         let rounds =
             if self.tiles < shards { 1 } else { 2 * (self.tiles / (2 * shards)).clamp(1, 16) };
-        let hand = u128::from(self.keys_before(unit)) * u128::from(rounds * shards)
+        let portion = u128::from(self.keys_before(unit)) * u128::from(rounds * shards)
             / u128::from(self.keys);
-        deal(hand as u64, shards)
+        deal(portion as u64, shards)
     }
 }
 

@@ -1,13 +1,14 @@
 //! The terms of one class, and their weights.
 //!
-//! The board's symmetries map terms to terms of the same value. Of each orbit only the greatest
-//! term is counted, and it weighs as much as the whole orbit.
+//! Rotating or reflecting the board maps each term to another of the same value. The terms that can
+//! be mapped to each other form an *orbit*. Only the greatest term of each orbit is counted, and
+//! its *weight* makes up for the others. That saves a factor of eight or more.
 
 use std::collections::BTreeMap;
 
 use super::necklace::Necklace;
 
-/// A necklace's place in its [`Alphabet`].
+/// A necklace's place in its [`RankedNecklaces`].
 pub(crate) type Rank = usize;
 
 /// A, B, C and D, [longer first](longer_first). Terms compare as words in a dictionary do.
@@ -15,7 +16,7 @@ pub(crate) type Term = [Rank; 4];
 
 /// The necklaces of one length and number of ones, in the plan's order.
 #[derive(Clone, Debug)]
-pub(crate) struct Alphabet {
+pub(crate) struct RankedNecklaces {
     pub necklaces: Vec<Necklace>,
     /// How many are their own reverse. They come first.
     pub palindromes: usize,
@@ -28,14 +29,16 @@ pub(crate) struct Alphabet {
 #[derive(Debug)]
 pub(crate) struct Class {
     /// For A and C.
-    pub first: Alphabet,
+    pub first: RankedNecklaces,
     /// For B and D. On an even board it is the same.
-    pub second: Alphabet,
+    pub second: RankedNecklaces,
     is_even: bool,
 }
 
-impl Alphabet {
-    /// A necklace stands beside its images, so whatever ranks below their greatest, its own do too.
+impl RankedNecklaces {
+    /// Each necklace is ranked next to its reverse, and its complement if that matters. So if a
+    /// necklace ranks below some other family, its images do too, and the counted terms fill simple
+    /// boxes.
     fn new(length: usize, ones: usize, with_complements: bool) -> Self {
         let mut necklaces: Vec<_> = Necklace::all(length, ones).collect();
         necklaces.sort_by_cached_key(|&necklace| {
@@ -70,8 +73,9 @@ impl Class {
         let mut classes: Vec<_> = (if is_even { length.div_ceil(2) } else { 0 }..=length).collect();
         classes.sort_by_key(|ones| (2 * (2 * ones + size % 2)).abs_diff(size));
         let class = |ones: usize| {
-            let first = Alphabet::new(size - length, ones + size % 2, 4 * ones == size);
-            let second = if is_even { first.clone() } else { Alphabet::new(length, ones, false) };
+            let first = RankedNecklaces::new(size - length, ones + size % 2, 4 * ones == size);
+            let second =
+                if is_even { first.clone() } else { RankedNecklaces::new(length, ones, false) };
             Self { first, second, is_even }
         };
         classes.into_iter().map(class).collect()

@@ -18,19 +18,20 @@ pub(crate) use necklace::Necklace;
 
 use super::{Numbering, deal};
 
-/// A shard gets its units in hands of at least this many, where a class has enough.
-const HAND: u64 = 128;
+/// A shard gets its units in portions of at least this many neighbours, if the class has enough.
+/// Shorter portions would make small tiles, which are slow.
+const LEAST_PORTION: u64 = 128;
 
 pub(crate) struct TermPlan {
     pub size: usize,
     pub classes: Vec<Class>,
     /// In the order of their units.
-    pub sheets: Vec<Sheet>,
+    pub unit_tables: Vec<UnitTable>,
 }
 
-/// The units with one A: a row for each B, and a column for each C.
+/// The units that have one A, as a table with a row for each B and a column for each C.
 #[derive(Debug)]
-pub(crate) struct Sheet {
+pub(crate) struct UnitTable {
     pub class: usize,
     pub a: Rank,
     pub bs: Vec<Rank>,
@@ -40,25 +41,26 @@ pub(crate) struct Sheet {
     pub palindromes: usize,
     /// How many Ds a unit may hold if its C is a palindrome, and if it is not.
     pub ds: [usize; 2],
-    /// The terms of the class's earlier sheets.
+    /// The terms of the class's earlier tables of units.
     terms_before: u64,
 }
 
-impl Sheet {
+impl UnitTable {
     fn new(classes: &[Class], index: usize, a: Rank, previous: Option<&Self>) -> Option<Self> {
         let class = &classes[index];
         let seconds = 0..class.seconds_with(a);
         let bs: Vec<_> = seconds.clone().filter(|&b| class.are_greatest_rows(a, b)).collect();
         let cs: Vec<_> = (0..=a).filter(|&c| class.first.is_forward(c)).collect();
-        let first_unit = previous.map_or(0, |sheet| sheet.units.end);
-        let previous = previous.filter(|sheet| sheet.class == index);
+        let first_unit = previous.map_or(0, |unit_table| unit_table.units.end);
+        let previous = previous.filter(|unit_table| unit_table.class == index);
         (!bs.is_empty()).then(|| Self {
             class: index,
             a,
             units: first_unit..first_unit + (bs.len() * cs.len()) as u64,
             palindromes: cs.partition_point(|&c| c < class.first.palindromes),
             ds: [seconds.clone().filter(|&d| class.second.is_forward(d)).count(), seconds.len()],
-            terms_before: previous.map_or(0, |sheet| sheet.terms_before(sheet.units.end)),
+            terms_before: previous
+                .map_or(0, |unit_table| unit_table.terms_before(unit_table.units.end)),
             bs,
             cs,
         })
@@ -90,44 +92,47 @@ impl TermPlan {
 
     pub fn new(size: usize) -> Self {
         let classes = Class::all(size);
-        let mut sheets = Vec::new();
+        let mut unit_tables = Vec::new();
         for (index, class) in classes.iter().enumerate() {
             for a in 0..class.first.necklaces.len() {
-                sheets.extend(Sheet::new(&classes, index, a, sheets.last()));
+                unit_tables.extend(UnitTable::new(&classes, index, a, unit_tables.last()));
             }
         }
-        Self { size, classes, sheets }
+        Self { size, classes, unit_tables }
     }
 
-    pub fn sheet_of(&self, unit: u64) -> &Sheet {
-        &self.sheets[self.sheets.partition_point(|sheet| sheet.units.end <= unit)]
+    pub fn unit_table_of(&self, unit: u64) -> &UnitTable {
+        &self.unit_tables
+            [self.unit_tables.partition_point(|unit_table| unit_table.units.end <= unit)]
     }
 
-    pub fn sheets_of(&self, class: usize) -> &[Sheet] {
-        let before = |class| self.sheets.partition_point(|sheet| sheet.class < class);
-        &self.sheets[before(class)..before(class + 1)]
+    pub fn unit_tables_of(&self, class: usize) -> &[UnitTable] {
+        let before =
+            |class| self.unit_tables.partition_point(|unit_table| unit_table.class < class);
+        &self.unit_tables[before(class)..before(class + 1)]
     }
 
     /// A class's units, and about how many terms they hold.
     pub fn extent_of(&self, class: usize) -> (Range<u64>, u64) {
-        let sheets = self.sheets_of(class);
-        let last = &sheets[sheets.len() - 1];
-        (sheets[0].units.start..last.units.end, last.terms_before(last.units.end))
+        let unit_tables = self.unit_tables_of(class);
+        let last = &unit_tables[unit_tables.len() - 1];
+        (unit_tables[0].units.start..last.units.end, last.terms_before(last.units.end))
     }
 
     /// A unit's terms, with their weights in parts of the [denominator](Numbering::denominator).
     pub fn terms_of(&self, unit: u64) -> impl Iterator<Item = (Term, u32)> {
-        let sheet = self.sheet_of(unit);
-        let class = &self.classes[sheet.class];
-        let (row, column) = sheet.place_of(unit);
-        let terms = (0..sheet.ds[1]).map(move |d| [sheet.a, sheet.bs[row], sheet.cs[column], d]);
+        let unit_table = self.unit_table_of(unit);
+        let class = &self.classes[unit_table.class];
+        let (row, column) = unit_table.place_of(unit);
+        let terms = (0..unit_table.ds[1])
+            .map(move |d| [unit_table.a, unit_table.bs[row], unit_table.cs[column], d]);
         terms.map(|term| (term, class.weight(term))).filter(|&(_, weight)| weight > 0)
     }
 }
 
 impl Numbering for TermPlan {
     fn units(&self) -> u64 {
-        self.sheets.last().map_or(0, |sheet| sheet.units.end)
+        self.unit_tables.last().map_or(0, |unit_table| unit_table.units.end)
     }
 
     /// On an even board, each solution is read from all four lattices.
@@ -136,14 +141,17 @@ impl Numbering for TermPlan {
     }
 
     /// A subtotal counts solutions together with all their rotations and reflections. Those come in
-    /// eights, or in twos and fours if a half turn leaves them unchanged. `docs/verifying.md` proves it.
+    /// eights, or in twos and fours if a half turn leaves them unchanged. `docs/verifying.md`
+    /// proves it.
     #[cfg(feature = "checkpoint")]
     fn divisor(&self, mut units: Range<u64>) -> u128 {
         let may_be_symmetric = |unit: u64| {
-            let sheet = self.sheet_of(unit);
-            let (class, (row, column)) = (&self.classes[sheet.class], sheet.place_of(unit));
-            let [a, c] = [sheet.a, sheet.cs[column]].map(|rank| class.first.necklaces[rank]);
-            let b = class.second.necklaces[sheet.bs[row]];
+            let unit_table = self.unit_table_of(unit);
+            let (class, (row, column)) =
+                (&self.classes[unit_table.class], unit_table.place_of(unit));
+            let [a, c] =
+                [unit_table.a, unit_table.cs[column]].map(|rank| class.first.necklaces[rank]);
+            let b = class.second.necklaces[unit_table.bs[row]];
             match self.size.is_multiple_of(2) {
                 true => b == a.reversed(),
                 false => [a, b, c].iter().all(|necklace| necklace.is_palindrome()),
@@ -152,15 +160,16 @@ impl Numbering for TermPlan {
         self.denominator() * if units.any(may_be_symmetric) { 2 } else { 8 }
     }
 
-    /// Each class is cut into hands of equally many terms, so its cost need not be known. More
-    /// hands even out what the number of terms misses; longer ones make larger tiles.
+    /// Each class is cut into portions with equally many terms, and every shard gets as many
+    /// portions of each class. So the costs of the classes need not be known. More portions even
+    /// out the differences between terms, while longer ones make larger tiles.
     fn shard_of(&self, _piece: u64, first_unit: u64, shards: u64) -> u64 {
-        let sheet = self.sheet_of(first_unit);
-        let (units, terms) = self.extent_of(sheet.class);
-        let double_rounds = (units.end - units.start) / (2 * shards * HAND);
-        let hands = shards * (2 * double_rounds).clamp(1, 32);
-        let hand =
-            u128::from(sheet.terms_before(first_unit)) * u128::from(hands) / u128::from(terms);
-        (deal(hand as u64, shards) + sheet.class as u64 * (shards / 3 + 1)) % shards
+        let unit_table = self.unit_table_of(first_unit);
+        let (units, terms) = self.extent_of(unit_table.class);
+        let double_rounds = (units.end - units.start) / (2 * shards * LEAST_PORTION);
+        let portions = shards * (2 * double_rounds).clamp(1, 32);
+        let portion = u128::from(unit_table.terms_before(first_unit)) * u128::from(portions)
+            / u128::from(terms);
+        (deal(portion as u64, shards) + unit_table.class as u64 * (shards / 3 + 1)) % shards
     }
 }

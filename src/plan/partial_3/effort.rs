@@ -1,17 +1,21 @@
-//! What the backtracker will take on a partial board.
+//! Estimating the backtracker's time on a partial board, and choosing where it changes method.
 //!
-//! Going on with the tightest line makes the smallest tree, but one node at a time. The vector
-//! search is a hundred times as fast, but goes from the top down. So the first starts, and hands over
-//! to the second where random paths show that to cost least.
+//! There are two ways to search. Always filling the row or column with the fewest open squares
+//! gives the smallest search tree, but handles one node at a time. The vector search is a hundred
+//! times faster for each node, but must go from the top row down. So the first way starts, and
+//! hands over to the second when a certain number of rows is left. Random paths through the tree
+//! show which number costs least.
 
 use oorandom::Rand64;
 
 use crate::bits;
-use crate::search::{Order, Position, Probe};
+use crate::search::{Order, Position, RandomPath};
 
+/// The random paths that one estimate follows. Like the times below, it helps choose the engine, so
+/// it can never change.
 const PATHS: u32 = 128;
-/// In nanoseconds: a node of the tightest order for each row left, starting a vector search, and a
-/// node of that.
+/// Times in nanoseconds: one node of the first way, for each row that is left; starting a vector
+/// search; and one node of that search.
 const TIGHT_NODE: f64 = 9.0;
 const START: f64 = 1500.0;
 const VECTOR_NODE: f64 = 2.5;
@@ -31,17 +35,17 @@ impl Effort {
         let mut costs = vec![0.0; rows + 1];
         for _ in 0..PATHS {
             let mut position = start;
-            let mut breadth = 1.0;
+            let mut stands_for = 1.0;
             let mut spent = 0.0;
             for left in (1..=rows).rev() {
                 costs[left] += spent;
-                if breadth > 0.0 {
+                if stands_for > 0.0 {
                     costs[left] +=
-                        breadth * (START + VECTOR_NODE * vector_nodes(&position, random));
-                    spent += breadth * TIGHT_NODE * left as f64;
-                    let step = Probe::in_order(position, Order::Tightest, left - 1, random);
+                        stands_for * (START + VECTOR_NODE * vector_nodes(&position, random));
+                    spent += stands_for * TIGHT_NODE * left as f64;
+                    let step = RandomPath::in_order(position, Order::Tightest, left - 1, random);
                     position = step.end;
-                    breadth *= step.breadth;
+                    stands_for *= step.stands_for;
                 }
             }
             costs[0] += spent;
@@ -56,7 +60,7 @@ impl Effort {
 fn vector_nodes(position: &Position, random: &mut Rand64) -> f64 {
     let mut rows = position.rows;
     let [mut columns, mut sums, mut differences] = [0u64; 3];
-    let mut breadth = 1.0;
+    let mut stands_for = 1.0;
     let mut nodes = 0.0;
     while let Some(row) = bits::members(rows).next() {
         let open = |row: usize| {
@@ -73,8 +77,8 @@ fn vector_nodes(position: &Position, random: &mut Rand64) -> f64 {
         sums |= queen << row;
         differences |= queen << (31 - row);
         rows ^= 1 << row;
-        breadth *= f64::from(choices);
-        nodes += breadth;
+        stands_for *= f64::from(choices);
+        nodes += stands_for;
     }
     nodes
 }

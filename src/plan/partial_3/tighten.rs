@@ -1,4 +1,7 @@
-//! Removing the squares that plainly hold no queen of any solution.
+//! *Tightening* a partial board: blocking the squares that plainly hold no queen in any solution.
+//!
+//! Given queens and blocked squares often force other queens, or rule out all solutions. A search
+//! could take hours to find that out by itself, and a few quick deductions come first.
 
 use crate::search::{Order, Position};
 use crate::{Square, bits};

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use queens::{Cancel, Error, Kernel, Progress};
 
-use crate::bench::{self, Machine, Measurement, Report, Rig, Workload};
+use crate::bench::{self, Machine, Measurement, Report, ThreadTeams, Workload};
 use crate::cli::failure::{Failure, Outcome, refuse_any};
 use crate::cli::meter::Meter;
 use crate::cli::options::KernelChoice;
@@ -16,7 +16,7 @@ use crate::cli::results::{self, View};
 use crate::cli::stop::Stop;
 use crate::cli::table::Table;
 use crate::cli::values;
-use crate::cli::voice::Voice;
+use crate::cli::verbosity::Verbosity;
 
 /// A run starts passes for this long, whatever the machine.
 const RUN: Duration = Duration::from_millis(600);
@@ -30,10 +30,12 @@ Examples:
   queens bench --count 21 --runs 1                   how well does one count use this machine's cores?
   queens bench --workload vector --threads 1,8,64 --plot scaling.svg")]
 pub struct Args {
-    /// What to run: the textbook search, the vector backtracker, the checkerboard engine on a small board, or on a piece of a large one
+    /// What to run: the textbook search, the vector backtracker, the checkerboard engine on a small
+    /// board, or on a piece of a large one
     #[arg(long, default_value = "all", value_delimiter = ',', value_parser = ["scalar", "vector", "checkerboard", "shared", "all"])]
     workload: Vec<String>,
-    /// Instead, time one real count of the N×N board on all of those threads together, to see its speed-up
+    /// Instead, time one real count of the N×N board on all of those threads together, to see its
+    /// speed-up
     #[arg(long, value_name = "N", conflicts_with = "workload", allow_negative_numbers = true)]
     #[arg(value_parser = |text: &str| values::whole_number(text, Workload::SIZES))]
     count: Option<usize>,
@@ -58,7 +60,7 @@ pub struct Args {
     #[arg(long, value_name = "RATIO", requires = "compare", value_parser = results::least_ratio, allow_hyphen_values = true)]
     fail_under: Option<f64>,
     #[command(flatten)]
-    voice: Voice,
+    verbosity: Verbosity,
 }
 
 /// A measurement under way.
@@ -110,13 +112,13 @@ pub fn run(args: &Args, words: Vec<String>) -> Outcome {
         bench::caveats(&report, old)
             .into_iter()
             .chain(own)
-            .for_each(|warning| args.voice.warn(values::printable(&warning)));
+            .for_each(|warning| args.verbosity.warn(values::printable(&warning)));
     }
-    views::warnings(&report).iter().for_each(|warning| args.voice.warn(warning));
+    views::warnings(&report).iter().for_each(|warning| args.verbosity.warn(warning));
     // The rates are printed first, so that a plot that cannot be saved does not cost them.
     let printed = args.print(&report, old.as_ref());
     if args.view.json || args.view.csv {
-        args.voice.note(views::headline(&report, old.as_ref()));
+        args.verbosity.note(views::headline(&report, old.as_ref()));
     }
     if let Some(mut plot) = plot.filter(|_| !report.results.is_empty()) {
         plot.put(bench::speedup_plot(&report).as_bytes())?;
@@ -148,14 +150,14 @@ impl Args {
     fn measure(&self, trials: &mut [Trial], kernel: Kernel, cancel: &Cancel) -> Result<(), Error> {
         let rounds = usize::from(self.count.is_some())..=self.runs;
         let total = (rounds.clone().count() * trials.len()) as u64;
-        let meter = Meter::start(self.voice, "runs");
+        let meter = Meter::start(self.verbosity, "runs");
         let (show, mut finished) = (meter.observer(), 0);
         show(Progress::new(finished, total));
         for round in rounds {
             for Trial { workload, threads, rates } in trials.iter_mut() {
-                let rig = Rig::new(*threads, workload.largest_team(), kernel)?;
+                let thread_teams = ThreadTeams::new(*threads, workload.largest_team(), kernel)?;
                 let time = if round == 0 { Duration::ZERO } else { RUN };
-                let run = rig.run(&[*workload], time, cancel, |_| {});
+                let run = thread_teams.run(&[*workload], time, cancel, |_| {});
                 run.end?;
                 let passes_a_second: f64 = run.paces.iter().map(|pace| pace.rate()).sum();
                 rates.extend((round > 0).then(|| workload.answer() as f64 * passes_a_second));

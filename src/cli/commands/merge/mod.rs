@@ -9,15 +9,15 @@ use queens::checkpoint::{Hosts, Notice, Rechecked, Status, Survey, Verdict};
 use serde::Serialize;
 
 use crate::cli::advice;
+use crate::cli::comparison::Comparison;
 use crate::cli::failure::{Outcome, UNIQUE_NEEDS_EMPTY, refuse_any};
 use crate::cli::givens::GivensJson;
 use crate::cli::meter::Meter;
 use crate::cli::options::Resources;
 use crate::cli::output::{decimals, print, print_by_column, print_json};
-use crate::cli::standing::Standing;
 use crate::cli::stop::Stop;
 use crate::cli::values::{new_seed, plural, printable, show_time};
-use crate::cli::voice::Voice;
+use crate::cli::verbosity::Verbosity;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -31,10 +31,12 @@ pub struct Args {
     /// Checkpoint files, or folders of them
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
-    /// First count K random pieces again in a different way, and save that with the first PATH
+    /// Before adding up, count K random pieces of the work again in a different way. The results
+    /// are saved beside the first PATH
     #[arg(long, value_name = "K", default_value_t = 0, allow_negative_numbers = true)]
     recheck: usize,
-    /// Picks the same pieces on any machine, and resumes their recheck by this host and kernel [default: a new one]
+    /// The seed that picks those pieces. On the same host and kernel, the same seed resumes the
+    /// recheck [default: a new one]
     #[arg(long, value_name = "S", requires = "recheck", allow_negative_numbers = true)]
     seed: Option<u64>,
     /// Write each piece's exact subtotal as CSV, with the hosts as host-1, host-2 and so on
@@ -55,7 +57,7 @@ pub struct Args {
     #[command(flatten)]
     resources: Resources,
     #[command(flatten)]
-    voice: Voice,
+    verbosity: Verbosity,
 }
 
 #[derive(Serialize)]
@@ -90,7 +92,7 @@ struct Json {
 pub fn run(args: &Args) -> Outcome {
     let stop = Stop::default();
     let counter = args.resources.counter()?.cancel_with(stop.cancel.clone());
-    let mut survey = advice::survey(&args.paths, args.voice)?;
+    let mut survey = advice::survey(&args.paths, args.verbosity)?;
     refuse_any(&[(args.unique && !survey.board().is_empty(), UNIQUE_NEEDS_EMPTY)])?;
     // The path is tried before the work, but holds no draft while that can be interrupted.
     args.export.as_deref().map(export::open).transpose()?;
@@ -105,7 +107,7 @@ pub fn run(args: &Args) -> Outcome {
     }
     if status.pieces_repeated > 0 && status.disputes.is_empty() {
         let repeated = plural(status.pieces_repeated, "piece");
-        args.voice
+        args.verbosity
             .note(format_args!("the files hold {repeated} counted more than once, and {} of {} in two different ways: all agree", status.pieces_counted_twice, status.pieces));
     }
 
@@ -119,7 +121,8 @@ pub fn run(args: &Args) -> Outcome {
     let hosts = if args.name_hosts { Hosts::Named } else { Hosts::Numbered };
     args.export.as_deref().map_or(Ok(()), |path| export::write(&survey, path, hosts))?;
 
-    let (job, standing) = (survey.job(), Standing::new(survey.board(), total, by_column.is_some()));
+    let (job, comparison) =
+        (survey.job(), Comparison::new(survey.board(), total, by_column.is_some()));
     let Status { files, pieces, cpu_seconds, .. } = status;
     if args.json {
         let seed = recheck.is_some().then(|| seed.to_string());
@@ -139,7 +142,7 @@ pub fn run(args: &Args) -> Outcome {
             rechecked: rechecked_pieces.len() - earlier,
             rechecked_earlier: earlier,
             cpu_seconds,
-            matches_published: standing.matches,
+            matches_published: comparison.matches,
             plan_version: job.plan_version(),
             givens: job.board().into(),
             seed,
@@ -154,15 +157,16 @@ pub fn run(args: &Args) -> Outcome {
     }
     let [pieces, files, time] =
         [plural(pieces, "piece"), plural(files, "file"), show_time(cpu_seconds)];
-    args.voice.note(format_args!("{job}: {pieces} in {files}, {time} of CPU time; {standing}"));
+    args.verbosity
+        .note(format_args!("{job}: {pieces} in {files}, {time} of CPU time; {comparison}"));
     let is_told = args.unique || args.no_symmetry_check;
     for caveat in survey.caveats() {
         if !(is_told && matches!(caveat, Notice::NoSymmetryCheck { .. })) {
-            advice::tell(&caveat, args.voice);
+            advice::tell(&caveat, args.verbosity);
         }
     }
     if args.no_symmetry_check {
-        args.voice.note("the check by the board's symmetry was skipped, as asked");
+        args.verbosity.note("the check by the board's symmetry was skipped, as asked");
     }
     Ok(())
 }
@@ -177,9 +181,9 @@ impl Args {
     ) -> Outcome<Rechecked> {
         stop.also_on_signals()?;
         stop.insist();
-        let meter = Meter::start(self.voice, "units");
+        let meter = Meter::start(self.verbosity, "units");
         let counter = counter.clone().on_progress(meter.observer());
-        let outcome = survey.recheck(&counter, self.recheck, seed, meter.listener(self.voice));
+        let outcome = survey.recheck(&counter, self.recheck, seed, meter.listener(self.verbosity));
         drop(meter);
         if let (Err(error), Verdict::Disputed(_)) = (&outcome, survey.verdict()) {
             return Err(advice::failure(error, &survey.status()));
@@ -190,7 +194,7 @@ impl Args {
         let Rechecked { pieces, earlier, host, kernel, among, catches, path, .. } = &sample;
         if *earlier > 0 {
             let (earlier, host) = (plural(earlier, "piece"), printable(host));
-            self.voice.note(format_args!(
+            self.verbosity.note(format_args!(
                 "{earlier} of seed {seed} had been rechecked earlier, on {host} with {kernel}; \
                  another seed, kernel or host counts afresh"
             ));
@@ -199,7 +203,7 @@ impl Args {
             let saved = path
                 .as_ref()
                 .map(|path| format!(", with seed {seed}; saved in {}", path.display()));
-            self.voice.note(format_args!(
+            self.verbosity.note(format_args!(
                 "rechecked {}: all agree{}",
                 plural(now, "piece"),
                 saved.unwrap_or_default()
@@ -207,7 +211,7 @@ impl Args {
         }
         if (pieces.len() as u64) < *among {
             let percent = (1000.0 * *catches as f64 / *among as f64).ceil() / 10.0;
-            self.voice.note(format_args!(
+            self.verbosity.note(format_args!(
                 "had {catches} of {among} pieces been wrong ({percent}%), such a sample would catch \
                  one 19 times in 20; fewer may escape it"
             ));
@@ -221,7 +225,7 @@ impl Args {
             let agrees = verdict.total().is_ok();
             let finding =
                 if agrees { "has the same total" } else { "is unfinished, so was not compared" };
-            self.voice.note(format_args!("the count by another plan ({job}) {finding}"));
+            self.verbosity.note(format_args!("the count by another plan ({job}) {finding}"));
             usize::from(agrees)
         };
         survey.rivals().map(tell).sum()
@@ -232,13 +236,13 @@ impl Args {
         let cpu_time = survey.symmetry_check_time().unwrap_or_default();
         let seconds = cpu_time.as_secs_f64() / self.resources.threads.count()? as f64;
         if seconds > 5.0 {
-            self.voice.note(format_args!(
+            self.verbosity.note(format_args!(
                 "counting the symmetric solutions may take {}",
                 show_time(seconds)
             ));
         }
         let unique = stop.explain(survey.unique(counter), "the symmetry check is unfinished")?;
-        self.voice.note(
+        self.verbosity.note(
             "total + half-turn + 2 × quarter-turn solutions divides by 8, as it must; \
              it is a weak check",
         );

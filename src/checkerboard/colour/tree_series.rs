@@ -1,4 +1,8 @@
-//! Slicing a grid that is too large for one tree.
+//! Storing a grid that is too large for one tree as a series of trees.
+//!
+//! A tree is limited by the memory budget, and by the size of the matrix that it fills. The trees
+//! of a series are made one at a time, in the same memory. They are made about equally large, since
+//! a small last tree would spare few tests.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -11,7 +15,7 @@ use super::tally::Tally;
 use super::tree::Tree;
 use crate::cancel::Stoppable;
 
-/// How to count two grids.
+/// The sizes that trees and lists must keep to, and the tally to use.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
     pub tally: Tally,
@@ -32,26 +36,27 @@ impl Limits {
     }
 }
 
-/// Slices some cells of a grid into as few trees as the limits allow, one at a time, each about as large.
+/// Makes as few trees from some cells of a grid as the limits allow.
 ///
-/// A list's length is known only once it is made, so the limits hold whatever the guesses were.
-pub struct Forest<'a> {
+/// It goes by the real length of each list, so the limits hold even if the estimates behind them
+/// were wrong.
+pub struct TreeSeries<'a> {
     grid: &'a Grid,
     streamed: &'a Grid,
     limits: Limits,
     unlisted: VecDeque<Chunk>,
     /// Lists that wait for a tree.
     listed: VecDeque<List>,
-    /// The grid's numbers for all its cells.
+    /// The range of the grid's cells that this series covers.
     all: Range<usize>,
     /// The number of the first cell that is in no tree yet, and the lanes of those before it.
     cells: usize,
     lanes: usize,
 }
 
-impl<'a> Forest<'a> {
-    /// The lists that each worker makes before they are added to a tree. With fewer, the workers would
-    /// wait for each other more often.
+impl<'a> TreeSeries<'a> {
+    /// The lists that each worker makes before they are added to a tree. With fewer, the workers
+    /// would wait for each other more often.
     pub const LISTS_PER_WORKER: usize = 4;
 
     pub fn new(grid: &'a Grid, all: Range<usize>, streamed: &'a Grid, limits: Limits) -> Self {
@@ -82,7 +87,7 @@ impl<'a> Forest<'a> {
         let Some(list) = self.listed.front() else { return Ok(None) };
         let mut room = lanes_in_tree.max(Lanes::needed(list, tally));
         let mut lanes = match last.take() {
-            Some(tree) => tree.felled().renewed(room, &executor.spares),
+            Some(tree) => tree.into_lanes().renewed(room, &executor.spares),
             None => Lanes::new(room, tally, &executor.spares),
         };
         loop {

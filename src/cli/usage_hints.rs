@@ -1,4 +1,4 @@
-//! Remedies for the slips of a new user, where clap's own message would mislead.
+//! Hints for the usual mistakes of a new user, where clap's own message would mislead.
 
 use clap::Command;
 use clap::error::{ContextKind, Error, ErrorKind};
@@ -7,7 +7,7 @@ use queens::{Board, Solution};
 use super::failure::Failure;
 use super::values;
 
-/// Why `program` refused these arguments, if that is a known slip.
+/// Why `program` refused these arguments, if that is a known mistake.
 pub(super) fn explain(program: &Command, words: &[String], error: &Error) -> Option<Failure> {
     let words: Vec<_> = words.iter().map(String::as_str).collect();
     let first = *words.first().filter(|_| error.use_stderr())?;

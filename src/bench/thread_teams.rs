@@ -1,4 +1,8 @@
-//! Teams of threads that run passes side by side. Teams share nothing with each other.
+//! Running benchmark passes on many threads.
+//!
+//! A *pass* is one small count, which could not keep hundreds of threads busy. So the threads are
+//! divided into *teams*. Each team repeats passes by itself and shares nothing with the others, and
+//! their rates are added up.
 
 use std::sync::mpsc;
 use std::time::Duration;
@@ -10,7 +14,7 @@ use super::Workload;
 
 type Pass = dyn Fn(Workload, &Cancel) -> Result<u128, Error> + Sync;
 
-pub(crate) struct Rig {
+pub(crate) struct ThreadTeams {
     teams: Vec<ThreadPool>,
     /// Each team's, if they are pinned.
     pub cores: Option<Vec<usize>>,
@@ -19,7 +23,7 @@ pub(crate) struct Rig {
 }
 
 /// What the teams did in a stretch of time.
-pub(crate) struct Run {
+pub(crate) struct TimedRun {
     pub paces: Vec<Pace>,
     /// Why it ended early. A wrong answer is an [`Error::Verification`].
     pub end: Result<(), Error>,
@@ -41,7 +45,7 @@ impl Pace {
     }
 }
 
-impl Rig {
+impl ThreadTeams {
     /// Deals the threads evenly into as few teams as `largest_team` allows.
     pub fn new(threads: usize, largest_team: usize, kernel: Kernel) -> Result<Self, Error> {
         queens::machine::check_ulimit(2 * threads)?;
@@ -81,9 +85,9 @@ impl Rig {
         time: Duration,
         cancel: &Cancel,
         mut passed: impl FnMut(Duration),
-    ) -> Run {
+    ) -> TimedRun {
         let (stopwatch, halt) = (&Stopwatch::start(), &cancel.child());
-        let mut run = Run { paces: vec![Pace::default(); self.teams.len()], end: Ok(()) };
+        let mut run = TimedRun { paces: vec![Pace::default(); self.teams.len()], end: Ok(()) };
         let (sender, answers) = mpsc::channel();
         std::thread::scope(|scope| {
             for (team, pool) in self.teams.iter().enumerate() {
@@ -148,19 +152,19 @@ mod tests {
     #[test]
     fn threads_are_dealt_evenly_into_teams() {
         let sizes = |threads| {
-            let rig = Rig::new(threads, 8, Kernel::Auto).unwrap();
-            Vec::from_iter(rig.teams.iter().map(ThreadPool::current_num_threads))
+            let thread_teams = ThreadTeams::new(threads, 8, Kernel::Auto).unwrap();
+            Vec::from_iter(thread_teams.teams.iter().map(ThreadPool::current_num_threads))
         };
         assert_eq!([3, 8, 9, 17].map(sizes), [vec![3], vec![8], vec![4, 5], vec![5, 6, 6]]);
     }
 
     #[test]
     fn a_lack_of_memory_is_not_blamed_on_the_cpu() {
-        let mut rig = Rig::new(1, 1, Kernel::Auto).unwrap();
-        rig.pass = Box::new(|_, _| {
+        let mut thread_teams = ThreadTeams::new(1, 1, Kernel::Auto).unwrap();
+        thread_teams.pass = Box::new(|_, _| {
             Ok(Counter::new().plan(2).memory(1).count(&queens::Board::new(8)?)?.solutions)
         });
-        let run = rig.run(&[Workload::Vector], Duration::ZERO, &Cancel::new(), |_| {});
+        let run = thread_teams.run(&[Workload::Vector], Duration::ZERO, &Cancel::new(), |_| {});
         assert!(matches!(run.end, Err(Error::Memory { .. })) && !run.paces[0].was_wrong);
     }
 }

@@ -1,4 +1,8 @@
-//! Cutting a line into runs: the data between words, brackets and wide gaps.
+//! Cutting a line of text into *fragments*: groups of numbers or symbols that belong together.
+//!
+//! Words, brackets and unusually wide gaps separate them. So `Solution 3: [2, 4, 1, 3]` has the two
+//! fragments `3` and `2, 4, 1, 3`. Whether a fragment is a list of columns or a row of a drawing is
+//! not known yet, so it keeps both readings.
 
 use std::mem::replace;
 
@@ -10,13 +14,14 @@ use super::tokens::{Token, algebraic_square, are_symbols, could_name_squares, wh
 use super::{Cause, LEAST, Parsed, Place};
 use crate::Solution;
 
-/// What parts fields, the loosest first.
+/// The characters that separate fields. If a text has several, it is split at the first of these
+/// that it has.
 const DELIMITERS: [char; 5] = ['|', ';', ',', '&', '\t'];
 
 /// What programs write for a missing value. By now, a dot stands for None, null and NaN.
 const MISSING: [&str; 4] = [".", "NA", "N/A", "#N/A"];
 
-/// How a run is written.
+/// How a fragment is written.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) enum Form {
     #[default]
@@ -32,27 +37,27 @@ pub(super) enum Form {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Run {
+pub(super) struct Fragment {
     /// What it holds as a list, and as a row of a drawing. Each is empty if it cannot be one.
     pub numbers: Vec<u32>,
     pub cells: Vec<char>,
     pub place: Place,
-    /// For a message, if it is no placement: where its greatest number stands, and the place and number
-    /// of its first empty field.
+    /// For a message, if it is no placement: where its greatest number stands, and the place and
+    /// number of its first empty field.
     pub greatest: Place,
     pub padding: Option<(Place, usize)>,
     pub form: Form,
     /// The last word before it on its line, and whether that is all that comes between.
     pub name: EcoString,
     pub is_in_sentence: bool,
-    /// Runs with the same number share a record: a line, or what braces hold.
+    /// Fragments with the same number share a record: a line, or what braces hold.
     pub record: usize,
     /// Whether it follows a line without data, or the end of an outer bracket.
     pub follows_break: bool,
-    pub follows_gutter: bool,
+    pub follows_wide_gap: bool,
 }
 
-impl Run {
+impl Fragment {
     pub fn width(&self) -> usize {
         self.numbers.len().max(self.cells.len())
     }
@@ -72,25 +77,26 @@ impl Run {
 }
 
 #[derive(Default)]
-pub(super) struct Runs {
-    pub ready: Vec<Run>,
+pub(super) struct Fragments {
+    pub ready: Vec<Fragment>,
     /// Whether there has been a word that is no part of a notation for squares.
     pub has_remark: bool,
-    /// The setting of the next run.
-    next: Run,
-    /// The address of the text at its place, from which a field's column follows.
+    /// The surroundings of the next fragment, as far as they are known.
+    next: Fragment,
+    /// The memory address of the text at the next fragment's place. A field's column is worked out
+    /// from its own address.
     origin: usize,
 }
 
-impl Runs {
-    /// Returns whether the line is mere text.
+impl Fragments {
+    /// Cuts a line into fragments. Returns whether it holds nothing but ordinary text.
     pub fn add_line(&mut self, text: &str, line: usize) -> Parsed<bool> {
         let (before, mut start, mut last) = (self.ready.len(), 0, Token::Close);
-        self.next = Run {
+        self.next = Fragment {
             place: Place { line, column: 1 },
             record: self.next.record + 1,
             follows_break: self.next.follows_break,
-            ..Run::default()
+            ..Fragment::default()
         };
         for (token, span) in Token::lexer(text).spanned() {
             let (token, word) = (token.unwrap_or(Token::Word), &text[span.clone()]);
@@ -117,7 +123,7 @@ impl Runs {
         self.cut(if start > 0 { data.trim_end_matches(DELIMITERS) } else { data })?;
         self.next.follows_break |= self.ready.len() == before;
         let has_words = self.next.name.ends_with(|last: char| !last.is_numeric());
-        let is_unread = self.ready[before..].iter().all(|run| run.width() == 1);
+        let is_unread = self.ready[before..].iter().all(|fragment| fragment.width() == 1);
         if is_unread && could_name_squares(text) {
             return Place { line, column: 1 }.refuse(Cause::Unaccounted);
         }
@@ -161,11 +167,12 @@ impl Runs {
         }
         self.next.form = if token == Token::Open { Form::Bracketed } else { Form::Bare };
         self.next.is_in_sentence = token == Token::Text && word.ends_with(char::is_alphabetic);
-        self.next.follows_gutter = false;
+        self.next.follows_wide_gap = false;
         Ok(())
     }
 
-    /// Cuts numbers and symbols at their loosest gaps, until the gaps that are left are alike.
+    /// Cuts some numbers and symbols at their widest gaps, again and again, until the gaps within
+    /// each part are all alike.
     fn cut(&mut self, data: &str) -> Parsed<()> {
         let data = data.trim_matches(' ');
         self.next.is_in_sentence &= !data.starts_with(DELIMITERS);
@@ -189,17 +196,20 @@ impl Runs {
         };
         let gaps = || data.split(|symbol| symbol != ' ').map(str::len).filter(|&gap| gap > 0);
         let widest = fields.iter().map(|field| field.chars().count()).max().unwrap_or(0);
-        let gutter = gaps().max().filter(|&most| most > gaps().min().unwrap_or(0) + widest.min(4));
+        let wide_gap =
+            gaps().max().filter(|&most| most > gaps().min().unwrap_or(0) + widest.min(4));
         let spelled = fields.iter().filter(|field| is_spelled(field)).count();
         let filled = fields.iter().filter(|field| !field.is_empty()).count();
-        let parts = match (fields.iter().map(words).max().unwrap_or(0), gutter) {
+        let parts = match (fields.iter().map(words).max().unwrap_or(0), wide_gap) {
             (2, _) if data.contains(' ') && fields.iter().any(|field| words(field) == 1) => {
                 // The commas of "0,1 1,3" bind more tightly than its spaces.
                 let mut last = ' ';
                 data.split(|symbol| !" ,".contains(replace(&mut last, symbol)) && symbol == ' ')
                     .collect()
             }
-            (1, Some(gutter)) if delimiter.is_none() => data.split(&" ".repeat(gutter)).collect(),
+            (1, Some(wide_gap)) if delimiter.is_none() => {
+                data.split(&" ".repeat(wide_gap)).collect()
+            }
             (2.., _) => fields.clone(),
             _ if is_numbered(&fields) => data.splitn(2, '.').collect(),
             _ if spelled > 0 && (spelled == filled || filled <= 3) => fields.clone(),
@@ -208,9 +218,9 @@ impl Runs {
         if parts.len() < 2 {
             return self.add_fields(&fields, !is_aligned);
         }
-        let has_gutters = data.contains("  ") && delimiter.is_none_or(|one| one == '\t');
+        let has_wide_gaps = data.contains("  ") && delimiter.is_none_or(|one| one == '\t');
         parts.into_iter().try_for_each(|part| {
-            self.next.follows_gutter = has_gutters;
+            self.next.follows_wide_gap = has_wide_gaps;
             self.cut(part)
         })
     }
@@ -241,7 +251,8 @@ impl Runs {
         if let Some((field, _)) = fields.iter().zip(&values).max_by_key(|(_, value)| **value) {
             self.next.greatest = place_of(field);
         }
-        // A wide cell, like "_Q_", is its queen or else its first symbol. A label is its last digit.
+        // A wide cell, like "_Q_", is its queen or else its first symbol. A label is its last
+        // digit.
         let cell = |(field, value): (&&str, &Option<u32>)| match value {
             Some(value) => char::from(b'0' + (value % 10) as u8),
             None => field
@@ -290,7 +301,7 @@ impl Runs {
             cells.clear();
         }
         if !numbers.is_empty() || !cells.is_empty() || matches!(form, Form::Fen(_)) {
-            self.ready.push(Run { numbers, cells, form, ..self.next.clone() });
+            self.ready.push(Fragment { numbers, cells, form, ..self.next.clone() });
             self.next.follows_break = false;
         }
     }

@@ -1,32 +1,35 @@
-//! Counting one unit against some of its pivots: list, slice, count each colour, multiply.
+//! The steps of counting one unit against a batch of its tile's pivots: store the pivots'
+//! placements in trees, list the unit's own, and fill a matrix for each colour.
+//!
+//! All 16 pivots of a tile would make the largest trees, which spare the most tests. But their
+//! matrices may not fit in the cache, or their trees in the memory budget. So the tactics say how
+//! many pivots go in one batch.
 
-use super::join::{Keys, Part};
+use super::join::{Keys, MatrixRows};
 use super::lattices::Lattices;
 use crate::board::{ByColour, Colour};
 use crate::cancel::Stoppable;
 use crate::checkerboard::colour::{Chunk, Executor, Grid, List, Matrix, Pass, Tally, Tree};
-use crate::plan::Subtotal;
 use crate::plan::checkerboard_1::{Set, Tile, admitted};
 use crate::run::PerWorker;
 
-/// What every step needs.
+/// What all the steps of one run share.
 pub(super) struct Context<'a> {
     pub lattices: Lattices,
     pub executor: Executor<'a>,
     pub matrices: PerWorker<ByColour<Matrix>>,
 }
 
-/// Some of a tile's pivots, which are sliced together: the larger a tree, the more its blocks have
-/// in common.
+/// Some of a tile's pivots, whose placements are stored in one tree for each colour.
 #[derive(Clone, Copy)]
-pub(super) struct Band<'a> {
+pub(super) struct PivotBatch<'a> {
     pub tile: &'a Tile<'a>,
     pub pivots: &'a [Set],
     pub tallies: ByColour<Tally>,
 }
 
-impl<'a> Band<'a> {
-    fn highest(&self) -> &'a Set {
+impl<'a> PivotBatch<'a> {
+    pub fn highest(&self) -> &'a Set {
         self.pivots.last().expect("a band has pivots")
     }
 
@@ -45,12 +48,9 @@ impl<'a> Band<'a> {
         context.lattices.streamed(colour, even_rows, self.streamed_cells(colour))
     }
 
-    /// Slices the placements on the pivots' rows.
-    pub fn slice(&self, context: &Context) -> Stoppable<ByColour<Tree>> {
+    /// Stores the placements on the pivots' rows in a tree for each colour, with every cell whole.
+    pub fn slice_whole(&self, context: &Context) -> Stoppable<ByColour<Tree>> {
         ByColour::try_from_fn(|colour| {
-            if context.lattices.by_column {
-                return self.slice_split(context, colour);
-            }
             let cells = self.sliced_cells(colour);
             let grid = context.lattices.sliced(colour, self.pivots, cells);
             let chunk = |(row, pivot)| Chunk { row, columns: 0..admitted(cells, pivot).len() };
@@ -64,7 +64,7 @@ impl<'a> Band<'a> {
         })
     }
 
-    /// Lists the placements on one set of even rows, for every band of the tile.
+    /// Lists the placements on one set of even rows, for every batch of pivots of the tile.
     pub fn list(&self, context: &Context, even_rows: &Set) -> Stoppable<ByColour<List>> {
         ByColour::try_from_fn(|colour| {
             let cells = self.tile.streamed_cells(colour);
@@ -74,51 +74,31 @@ impl<'a> Band<'a> {
         })
     }
 
-    /// The sum of weight × black × white over the keys of the band and one set of even rows.
-    pub fn count(
-        &self,
-        context: &Context,
-        trees: &ByColour<Tree>,
-        even_rows: &Set,
-        lists: &ByColour<List>,
-    ) -> Stoppable<Subtotal> {
-        if even_rows.rank > self.highest().rank {
-            return Ok(Subtotal::default());
-        }
-        self.with_matrices(context, trees, lists, |matrices| {
-            if context.lattices.by_column {
-                return self.join_split(context, even_rows, matrices);
-            }
-            let keys = self.keys(context, even_rows, matrices);
-            let sums = keys.map(|(keys, parts)| keys.join(&context.executor, parts));
-            sums.sum::<Stoppable<u128>>().map(Subtotal::from)
-        })
-    }
-
-    /// Counts each colour's halves for every key of the band and one set of even rows, and lends
-    /// those counts to `work`.
+    /// Counts each colour's halves for every key of the batch of pivots and one set of even rows,
+    /// and lends those counts to `work`.
     pub fn with_matrices<R>(
         &self,
-        context: &Context,
+        Context { executor, matrices, .. }: &Context,
+        rows: ByColour<usize>,
         trees: &ByColour<Tree>,
         lists: &ByColour<List>,
         work: impl FnOnce(&ByColour<Matrix>) -> Stoppable<R>,
     ) -> Stoppable<R> {
-        let Context { lattices, executor, matrices } = context;
         matrices.with(|matrices| {
             for colour in [Colour::Black, Colour::White] {
                 let (tree, list) = (&trees[colour], &lists[colour]);
                 let cells = self.streamed_cells(colour).len();
                 let matrix = &mut matrices[colour];
-                let rows = match lattices.by_column {
-                    true => self.split_rows(context, colour),
-                    false => self.pivots.len() * self.sliced_cells(colour).len(),
-                };
-                matrix.reset(rows, cells);
+                matrix.reset(rows[colour], cells);
                 executor.count(&Pass { tree, blocks: 0..tree.len, list, cells }, matrix)?;
             }
             work(matrices)
         })
+    }
+
+    /// The rows of each colour's matrix, if every cell is whole.
+    pub fn whole_rows(&self) -> ByColour<usize> {
+        ByColour::from_fn(|colour| self.pivots.len() * self.sliced_cells(colour).len())
     }
 
     /// Each pivot's keys, with their part of the matrices.
@@ -127,10 +107,11 @@ impl<'a> Band<'a> {
         context: &'k Context,
         even_rows: &'k Set,
         matrices: &'k ByColour<Matrix>,
-    ) -> impl Iterator<Item = (Keys<'k>, ByColour<Part<'k>>)> {
+    ) -> impl Iterator<Item = (Keys<'k>, ByColour<MatrixRows<'k>>)> {
         self.pivots.iter().enumerate().map(move |(index, pivot)| {
-            let part =
-                |colour| Part::new(&matrices[colour], index * self.sliced_cells(colour).len());
+            let part = |colour| {
+                MatrixRows::new(&matrices[colour], index * self.sliced_cells(colour).len())
+            };
             (Keys::new(&context.lattices, self.tile, pivot, even_rows), ByColour::from_fn(part))
         })
     }

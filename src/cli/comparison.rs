@@ -1,19 +1,20 @@
-//! How a result stands to the published ones.
+//! Saying how a result compares with the published and announced totals.
 
 use std::fmt;
 
 use queens::{Board, published};
 
-use super::voice::say;
+use super::verbosity::say;
 
-/// A result that differs from the OEIS never gets this far.
-pub(super) struct Standing {
+/// The outcome of that comparison. A total that differs from the OEIS is an error in the library,
+/// so it never gets here.
+pub(super) struct Comparison {
     pub matches: Option<bool>,
     subject: &'static str,
     text: &'static str,
 }
 
-impl Standing {
+impl Comparison {
     pub const UNCOMPARED: Self =
         Self { matches: None, subject: "", text: "not compared with a published value" };
 
@@ -36,7 +37,7 @@ impl Standing {
     }
 }
 
-impl fmt::Display for Standing {
+impl fmt::Display for Comparison {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}", self.subject, self.text)
     }
@@ -48,7 +49,8 @@ mod tests {
 
     #[test]
     fn an_announced_total_is_compared() {
-        let matches = |size, total| Standing::new(&Board::new(size).unwrap(), total, false).matches;
+        let matches =
+            |size, total| Comparison::new(&Board::new(size).unwrap(), total, false).matches;
         let announced = published::announced(28).unwrap();
         assert_eq!([matches(28, announced), matches(28, announced + 8)], [Some(true), Some(false)]);
         assert_eq!(matches(30, announced), None);

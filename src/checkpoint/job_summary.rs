@@ -1,4 +1,9 @@
-//! What the checkpoints of one job say, piece by piece.
+//! Everything that a set of files says about one job, piece by piece.
+//!
+//! A job's work may be spread over many files. They may overlap, be copies of each other, or be cut
+//! into shards in different ways. Simply adding their subtotals would count some work twice. So the
+//! work is gathered by piece. Each piece enters the total once, and every further count of it is
+//! kept, to be compared with the first.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -12,26 +17,28 @@ use crate::plan::{Subtotal, UnitSet};
 use crate::run::Driver;
 use crate::{Board, Job, Share};
 
-pub(super) struct Account {
+/// The work on one job, from all the files that were read.
+pub(super) struct JobSummary {
     pub job: Job,
     /// How its first file was found.
     pub reach: Reach,
     pub driver: Box<dyn Driver>,
     pub pieces: Pieces,
     /// The files of the first count and of the second, but not those of sampled rechecks.
-    pub files: Vec<Source>,
+    pub files: Vec<ShardFile>,
     /// For each finished piece, every separate count of it.
     pub finished: BTreeMap<u64, Vec<PieceCount>>,
-    pub runs: BTreeMap<Arc<Author>, Effort>,
-    /// The units that are done, apart from the second opinion; and those that it or a recheck has done.
+    pub runs: BTreeMap<Arc<Author>, RunTotals>,
+    /// `done` has the units that any file but a second opinion holds. `done_again` has those that a
+    /// second opinion or a recheck holds.
     pub done: UnitSet,
     pub done_again: UnitSet,
     /// Kept once it is reached, since judging a total can take a second.
     pub verdict: OnceLock<Verdict>,
 }
 
-/// A shard's file.
-pub(super) struct Source {
+/// One file of the first or the second count.
+pub(super) struct ShardFile {
     pub path: PathBuf,
     pub shard: Shard,
     pub is_second_opinion: bool,
@@ -42,17 +49,18 @@ pub(super) struct Source {
 
 /// What one run did.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Effort {
+pub(super) struct RunTotals {
     pub units: u64,
     pub cpu_seconds: f64,
-    /// By the driver's measure.
+    /// The seconds that the model of costs expects for those units.
     pub cost: f64,
 }
 
-impl Account {
-    /// An account for each job in the files, or for each on one `board`, in the files' order.
+impl JobSummary {
+    /// A summary for each job in the files, in the order of the files. With a `board`, only its
+    /// jobs are taken.
     ///
-    /// A recheck may outlive its count. It then has no account, and says nothing.
+    /// A recheck whose count is not among the files is ignored.
     pub fn all(files: &Files, board: Option<&Board>) -> Result<Vec<Self>, CheckpointError> {
         let wanted =
             files.ledgers().filter(|(_, one)| board.is_none_or(|b| *b == one.header.job.board));
@@ -60,12 +68,12 @@ impl Account {
         let mut all = Vec::<Self>::new();
         for (file, ledger) in counts.into_iter().chain(rechecks) {
             let at_file = |problem: Problem| problem.at(&file.path);
-            let is_its = |account: &Self| account.job == ledger.header.job;
+            let is_its = |job_summary: &Self| job_summary.job == ledger.header.job;
             if ledger.is_count() && !all.iter().any(is_its) {
                 all.push(Self::new(&ledger.header, file.reach).map_err(at_file)?);
             }
-            if let Some(account) = all.iter_mut().find(|account| is_its(account)) {
-                account.add(&file.path, ledger, file.loaded.pace()).map_err(at_file)?;
+            if let Some(job_summary) = all.iter_mut().find(|job_summary| is_its(job_summary)) {
+                job_summary.add(&file.path, ledger, file.loaded.pace()).map_err(at_file)?;
             }
         }
         Ok(all)
@@ -156,7 +164,7 @@ impl Account {
             }
         }
         let last_run = authors.values().last().cloned();
-        self.files.extend(ledger.is_count().then(|| Source {
+        self.files.extend(ledger.is_count().then(|| ShardFile {
             is_second_opinion,
             path: path.into(),
             shard,
@@ -179,10 +187,10 @@ impl Account {
             let author = Arc::new(Author { shard, seed, number, run: run.clone() });
             let units = units_by_run.remove(&number).unwrap_or_default();
             let known = self.runs.entry(author.clone()).or_default();
-            // Of two copies, the later one knows more.
+            // If two files hold the same run, the one with more of its work is the later copy.
             if units.len() >= known.units {
                 let cost = self.driver.cost_of(&units);
-                *known = Effort { units: units.len(), cpu_seconds: *cpu_seconds, cost };
+                *known = RunTotals { units: units.len(), cpu_seconds: *cpu_seconds, cost };
             }
             (number, author)
         };

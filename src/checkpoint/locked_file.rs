@@ -1,7 +1,9 @@
-//! A checkpoint file that this process has locked, as bytes.
+//! A checkpoint file that this process has locked, seen as bytes.
 //!
-//! A lock does not stop `rm`, and on some clusters it does not reach other nodes. So each write
-//! leaves a mark, by which the next can tell whether anything else has touched the file.
+//! A lock alone is not enough. It does not stop `rm` or `cp`, and on some clusters it does not
+//! reach other nodes. So after each write we note the file's length and time of change. If they
+//! differ before the next write, something else has touched the file, and appending to it would be
+//! unsafe.
 
 use std::fs::{self, File};
 use std::io::{self, Seek, SeekFrom, Write};
@@ -12,7 +14,7 @@ use super::lock::{Lock, is_named};
 use super::{Ledger, OnDamage, Problem, format};
 use crate::replace::{self, Replacement};
 
-pub(super) struct Held {
+pub(super) struct LockedFile {
     pub path: PathBuf,
     /// It is closed while it is being replaced.
     file: Option<File>,
@@ -23,7 +25,7 @@ pub(super) struct Held {
     mark: (u64, SystemTime),
 }
 
-impl Held {
+impl LockedFile {
     /// Locks and reads a file, creating it empty if need be.
     pub fn open(path: &Path) -> Result<(Self, Vec<u8>), Problem> {
         if path.metadata().is_ok_and(|found| !found.is_file()) {
@@ -45,7 +47,8 @@ impl Held {
         self.mark.0
     }
 
-    /// It is false too if the system will not say. Reading the file again then shows why.
+    /// Whether the file is still as this process left it. If the system will not say, this is
+    /// false, and reading the file again then shows why.
     pub fn is_as_left(&self) -> bool {
         self.file.as_ref().is_some_and(|file| {
             is_named(file, &self.path) && mark(file).is_ok_and(|mark| mark == self.mark)
@@ -83,7 +86,7 @@ impl Held {
 }
 
 /// A full disk may allow a new file and refuse its contents. Such a file is not left behind.
-impl Drop for Held {
+impl Drop for LockedFile {
     fn drop(&mut self) {
         if self.is_blank && self.file.take().is_some_and(|file| is_named(&file, &self.path)) {
             let _ = fs::remove_file(&self.path);
@@ -91,15 +94,16 @@ impl Drop for Held {
     }
 }
 
-/// Makes the file at `path` hold all that the checkpoint `incoming` does, and still all that it did.
+/// Adds the work in the checkpoint `incoming` to the file at `path`, and keeps all the work that is
+/// there already.
 pub(super) fn join_into(path: &Path, incoming: &[u8]) -> Result<(), Problem> {
-    let (mut held, present) = Held::open(path)?;
+    let (mut locked_file, present) = LockedFile::open(path)?;
     let (old, new) =
         (Ledger::load(&present, OnDamage::Skip)?, Ledger::load(incoming, OnDamage::Skip)?);
     match old.ledgers.iter().all(|ledger| ledger.is_within(&new.ledgers)) {
-        true => held.replace(incoming),
+        true => locked_file.replace(incoming),
         // A count appends to a file's last ledger, so the present one goes last.
-        false => held.replace(&[incoming, &present].concat()),
+        false => locked_file.replace(&[incoming, &present].concat()),
     }
 }
 

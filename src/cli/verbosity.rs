@@ -1,4 +1,4 @@
-//! How much a command says on standard error.
+//! How much a command says on standard error: `--quiet` and `--progress`.
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
@@ -24,7 +24,7 @@ pub(super) enum ProgressMode {
 
 // What goes to standard error.
 #[derive(Clone, Copy, clap::Args)]
-pub(super) struct Voice {
+pub(super) struct Verbosity {
     /// How to show progress
     #[arg(long, value_name = "MODE", default_value = "auto", ignore_case = true)]
     pub progress: ProgressMode,
@@ -33,7 +33,7 @@ pub(super) struct Voice {
     pub quiet: bool,
 }
 
-impl Voice {
+impl Verbosity {
     /// For a command that has `-q` but no progress to show.
     pub fn without_progress(quiet: bool) -> Self {
         Self { progress: ProgressMode::None, quiet }
