@@ -68,9 +68,13 @@ def solutions_array(
 
     `unique` keeps the least of each class of rotations and reflections, and `limit` the first so
     many. An array that would take over half of `memory` is a `MemoryError`, before it is built.
+    This is the only function that needs NumPy.
     """
-    # NumPy takes longer to import than most counts take to run.
-    import numpy as np
+    try:
+        import numpy as np
+    except ModuleNotFoundError as error:
+        message = "solutions_array needs NumPy; run `pip install numpy`"
+        raise ModuleNotFoundError(message, name="numpy") from error
 
     board = _arguments.board(n, place, block, unique)
     turn = _arguments.turn(symmetric)

@@ -165,3 +165,10 @@ def test_shards_in_threads_each_record_their_own_cpu_time():
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda i: fq.count(18, checkpoint="q/", shard=(i, 4)), range(1, 5)))
     assert 0 < fq.status("q").cpu_seconds <= time.process_time() - before
+
+
+def test_only_the_array_needs_numpy():
+    script = "import sys; sys.modules['numpy'] = None; import fastqueens as fq"
+    script += "; print(fq.count(8), fq.count_by_square(4)[0], len(fq.sample(8, 2))); fq.solutions_array(8)"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
+    assert done.stdout == "92 [0, 1, 1, 0] 2\n" and "pip install numpy" in done.stderr

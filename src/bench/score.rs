@@ -116,6 +116,6 @@ mod tests {
 
     #[test]
     fn its_version_changes_with_any_workloads() {
-        assert_eq!((VERSION, Workload::ALL.map(Workload::version)), (2, [1, 1, 3, 1]));
+        assert_eq!((VERSION, Workload::ALL.map(Workload::version)), (3, [1, 1, 3, 2]));
     }
 }

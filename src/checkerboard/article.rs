@@ -99,3 +99,22 @@ fn the_numbers_of_keys_are_right() {
         assert_in_article(&format!("{:.1e} |", keys(size) as f64).replace('e', " × 10^"));
     }
 }
+
+#[test]
+fn the_terms_of_the_chessboard_are_those_in_the_docs() {
+    let (audit, mut total) = (crate::Audit::new(8).unwrap(), crate::Share::default());
+    for piece in 0..audit.pieces() {
+        for crate::WeightedTerm { term, weight, value } in
+            audit.piece(piece, &crate::Counter::new()).unwrap()
+        {
+            let line = format!(
+                "| {piece} | {} | {weight} | {value} | {} |",
+                term.replace(',', ", "),
+                weight * value
+            );
+            assert!(include_str!("../../docs/verifying.md").contains(&line), "{line}");
+            total += weight * value;
+        }
+    }
+    assert_eq!(total, 92.into());
+}

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::files::{File, Files};
-use super::find::{Found, Reach};
+use super::find::{Found, FoundBy};
 use super::job_summary::JobSummary;
 use super::ledger::Loaded;
 use super::locked_file::{LockedFile, join_into};
@@ -112,7 +112,7 @@ impl Suspects {
         let mut previews = Vec::new();
         // A recheck that the user did not name may be all that refutes some other file.
         for File { path, loaded, .. } in
-            files.all.iter_mut().filter(|one| one.reach != Reach::Beside)
+            files.all.iter_mut().filter(|one| one.found_by != FoundBy::Beside)
         {
             if !self.dry_run {
                 LockedFile::open(path).map_err(|problem| problem.at(path))?;

@@ -41,7 +41,7 @@ impl Survey {
         self.total()?;
         let mut numbers = HashMap::new();
         Ok(self.main.finished.iter().map(move |(&piece, counts)| {
-            let runs = || counts.iter().flat_map(|count| &count.authors).map(|author| &author.run);
+            let runs = || counts.iter().flat_map(|count| &count.run_ids).map(|run_id| &run_id.run);
             let host = |run: &Run| {
                 let next = numbers.len() + 1;
                 match hosts {

@@ -7,7 +7,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::find::{Found, Reach};
+use super::find::{Found, FoundBy};
 use super::ledger::Loaded;
 use super::{CheckpointError, Ledger, OnDamage};
 use crate::replace::folder_of;
@@ -24,7 +24,7 @@ pub(super) struct Files {
 
 pub(super) struct File {
     pub path: PathBuf,
-    pub reach: Reach,
+    pub found_by: FoundBy,
     pub loaded: Loaded,
 }
 
@@ -37,20 +37,21 @@ impl Files {
         on_damage: OnDamage,
     ) -> Result<Self, CheckpointError> {
         let (mut files, mut boards) = (Self::default(), HashSet::from_iter(board.cloned()));
-        for (path, reach) in found.files {
+        for (path, found_by) in found.files {
             let loaded = Ledger::open(&path, on_damage);
-            if reach != Reach::Named
+            if found_by != FoundBy::Named
                 && let Some(others) = ledgers_of_other_boards(&path, &loaded, &boards)
             {
-                files.passed_over += usize::from(others == Kind::Counts && reach == Reach::Below);
+                files.passed_over +=
+                    usize::from(others == Kind::Counts && found_by == FoundBy::Below);
                 continue;
             }
             let loaded = loaded?;
-            if reach == Reach::Named {
+            if found_by == FoundBy::Named {
                 let counts = loaded.ledgers.iter().filter(|ledger| ledger.is_count());
                 boards.extend(counts.map(|ledger| ledger.header.job.board.clone()));
             }
-            files.all.push(File { path, reach, loaded });
+            files.all.push(File { path, found_by, loaded });
         }
         Ok(files)
     }
@@ -61,7 +62,7 @@ impl Files {
         let has_count =
             |job: &Job| self.ledgers().any(|(_, one)| one.is_count() && one.header.job == *job);
         let lone = self.ledgers().filter(|(file, one)| {
-            file.reach == Reach::Named && !one.is_count() && !has_count(&one.header.job)
+            file.found_by == FoundBy::Named && !one.is_count() && !has_count(&one.header.job)
         });
         let folders = BTreeSet::from_iter(lone.map(|(file, _)| folder_of(&file.path).to_owned()));
         let known =
@@ -70,7 +71,7 @@ impl Files {
             if path.canonicalize().is_ok_and(|real| !known.contains(&real))
                 && let Ok(loaded) = Ledger::open(&path, OnDamage::Skip)
             {
-                self.all.push(File { path, reach: Reach::Beside, loaded });
+                self.all.push(File { path, found_by: FoundBy::Beside, loaded });
             }
         }
     }

@@ -17,7 +17,7 @@ pub(super) const RECHECK_OF: &str = ".recheck-";
 
 /// How a file came to be found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Reach {
+pub(super) enum FoundBy {
     /// The user named it, or its folder.
     Named,
     /// The user named a folder further up.
@@ -31,8 +31,8 @@ pub(super) enum Reach {
 /// job logs, that are neither named like ours nor start like ours.
 #[derive(Default)]
 pub(super) struct Found {
-    /// Each file once, in order of [`Reach`].
-    pub files: Vec<(PathBuf, Reach)>,
+    /// Each file once, in order of [`FoundBy`].
+    pub files: Vec<(PathBuf, FoundBy)>,
     /// The folders that were searched.
     pub folders: Vec<PathBuf>,
 }
@@ -45,7 +45,7 @@ impl Found {
             if path.metadata().map_err(|error| Problem::from(error).at(path))?.is_dir() {
                 found.search(path)?;
             } else {
-                found.files.push((path.clone(), Reach::Named));
+                found.files.push((path.clone(), FoundBy::Named));
                 folders_of_files.insert(folder_of(path).to_owned());
             }
         }
@@ -56,10 +56,10 @@ impl Found {
         }
         for folder in &folders_of_files {
             let rechecks = rechecks_in(folder).map_err(|error| Problem::from(error).at(folder))?;
-            found.files.extend(rechecks.into_iter().map(|path| (path, Reach::Beside)));
+            found.files.extend(rechecks.into_iter().map(|path| (path, FoundBy::Beside)));
         }
 
-        found.files.sort_by_key(|&(_, reach)| reach);
+        found.files.sort_by_key(|&(_, found_by)| found_by);
         let mut seen = HashSet::new();
         found.files.retain(|(path, _)| seen.insert(path.canonicalize().unwrap_or(path.clone())));
         Ok(found)
@@ -74,8 +74,8 @@ impl Found {
             match entry {
                 Ok(entry) if entry.file_type().is_dir() => self.folders.push(entry.into_path()),
                 Ok(entry) if entry.file_type().is_file() && is_checkpoint(entry.path()) => {
-                    let reach = if entry.depth() == 1 { Reach::Named } else { Reach::Below };
-                    self.files.push((entry.into_path(), reach));
+                    let found_by = if entry.depth() == 1 { FoundBy::Named } else { FoundBy::Below };
+                    self.files.push((entry.into_path(), found_by));
                 }
                 Ok(_) => {}
                 Err(error) if error.depth() > 0 && hides_nothing(&error) => {}

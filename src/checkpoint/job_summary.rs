@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::files::Files;
-use super::find::Reach;
-use super::opinion::{Author, Dispute, Opinion, PieceCount};
+use super::find::FoundBy;
+use super::opinion::{Dispute, Opinion, PieceCount, RunId};
 use super::{CheckpointError, Header, Ledger, Pieces, Problem, Run, Shard, Verdict};
 use crate::plan::{Subtotal, UnitSet};
 use crate::run::Driver;
@@ -21,14 +21,14 @@ use crate::{Board, Job, Share};
 pub(super) struct JobSummary {
     pub job: Job,
     /// How its first file was found.
-    pub reach: Reach,
+    pub found_by: FoundBy,
     pub driver: Box<dyn Driver>,
     pub pieces: Pieces,
     /// The files of the first count and of the second, but not those of sampled rechecks.
     pub files: Vec<ShardFile>,
     /// For each finished piece, every separate count of it.
     pub finished: BTreeMap<u64, Vec<PieceCount>>,
-    pub runs: BTreeMap<Arc<Author>, RunTotals>,
+    pub runs: BTreeMap<Arc<RunId>, RunTotals>,
     /// `done` has the units that any file but a second opinion holds. `done_again` has those that a
     /// second opinion or a recheck holds.
     pub done: UnitSet,
@@ -42,8 +42,8 @@ pub(super) struct ShardFile {
     pub path: PathBuf,
     pub shard: Shard,
     pub is_second_opinion: bool,
-    pub last_run: Option<Arc<Author>>,
-    /// The CPU seconds that this run has lately got between two saves.
+    pub last_run: Option<Arc<RunId>>,
+    /// The CPU seconds between the most recent saves of its last run.
     pub pace: Option<f64>,
 }
 
@@ -70,7 +70,7 @@ impl JobSummary {
             let at_file = |problem: Problem| problem.at(&file.path);
             let is_its = |job_summary: &Self| job_summary.job == ledger.header.job;
             if ledger.is_count() && !all.iter().any(is_its) {
-                all.push(Self::new(&ledger.header, file.reach).map_err(at_file)?);
+                all.push(Self::new(&ledger.header, file.found_by).map_err(at_file)?);
             }
             if let Some(job_summary) = all.iter_mut().find(|job_summary| is_its(job_summary)) {
                 job_summary.add(&file.path, ledger, file.loaded.pace()).map_err(at_file)?;
@@ -79,10 +79,10 @@ impl JobSummary {
         Ok(all)
     }
 
-    fn new(header: &Header, reach: Reach) -> Result<Self, Problem> {
+    fn new(header: &Header, found_by: FoundBy) -> Result<Self, Problem> {
         Ok(Self {
             job: header.job.clone(),
-            reach,
+            found_by,
             verdict: OnceLock::new(),
             driver: header.driver()?,
             pieces: header.pieces,
@@ -151,19 +151,20 @@ impl JobSummary {
         let is_second_opinion = ledger.header.is_second_opinion();
         for units in ledger.done.ranges() {
             (!is_second_opinion).then(|| self.done.insert(units.clone()));
+            // Only a recheck or a second opinion has a seed.
             seed.is_some().then(|| self.done_again.insert(units));
         }
-        let authors = self.add_runs(ledger);
+        let run_ids = self.add_runs(ledger);
         let file = Arc::<Path>::from(path);
         for (piece, subtotal) in ledger.whole_pieces() {
-            let authors = ledger.parts_of(piece).map(|(run, _)| authors[&run].clone()).collect();
-            let here = PieceCount { subtotal, file: file.clone(), authors };
+            let run_ids = ledger.parts_of(piece).map(|(run, _)| run_ids[&run].clone()).collect();
+            let here = PieceCount { subtotal, file: file.clone(), run_ids };
             let counts = self.finished.entry(piece).or_insert_with(|| Vec::with_capacity(1));
             if counts.iter().all(|known| known.is_separate_from(&here)) {
                 counts.push(here);
             }
         }
-        let last_run = authors.values().last().cloned();
+        let last_run = run_ids.values().last().cloned();
         self.files.extend(ledger.is_count().then(|| ShardFile {
             is_second_opinion,
             path: path.into(),
@@ -175,7 +176,7 @@ impl JobSummary {
     }
 
     /// Credits each run with its work, and returns the runs by their numbers in the file.
-    fn add_runs(&mut self, ledger: &Ledger) -> BTreeMap<u32, Arc<Author>> {
+    fn add_runs(&mut self, ledger: &Ledger) -> BTreeMap<u32, Arc<RunId>> {
         let mut units_by_run = BTreeMap::<u32, UnitSet>::new();
         for ((_, run), part) in &ledger.parts {
             part.units
@@ -184,15 +185,15 @@ impl JobSummary {
         }
         let credit = |(&number, (run, cpu_seconds)): (&u32, &(Run, f64))| {
             let Header { shard, seed, .. } = ledger.header;
-            let author = Arc::new(Author { shard, seed, number, run: run.clone() });
+            let run_id = Arc::new(RunId { shard, seed, number, run: run.clone() });
             let units = units_by_run.remove(&number).unwrap_or_default();
-            let known = self.runs.entry(author.clone()).or_default();
+            let known = self.runs.entry(run_id.clone()).or_default();
             // If two files hold the same run, the one with more of its work is the later copy.
             if units.len() >= known.units {
                 let cost = self.driver.cost_of(&units);
                 *known = RunTotals { units: units.len(), cpu_seconds: *cpu_seconds, cost };
             }
-            (number, author)
+            (number, run_id)
         };
         ledger.runs.iter().map(credit).collect()
     }

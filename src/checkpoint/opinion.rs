@@ -17,7 +17,7 @@ use crate::plan::Subtotal;
 
 /// What identifies a run. It is the same in every copy of the run's file.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Author {
+pub(super) struct RunId {
     pub shard: Shard,
     /// Only a recheck has one.
     pub seed: Option<u64>,
@@ -30,7 +30,7 @@ pub(super) struct PieceCount {
     pub subtotal: Subtotal,
     pub file: Arc<Path>,
     /// The runs that counted its parts.
-    pub authors: Vec<Arc<Author>>,
+    pub run_ids: Vec<Arc<RunId>>,
 }
 
 /// A piece whose subtotal differs between counts of it.
@@ -67,38 +67,38 @@ impl PieceCount {
     }
 
     pub fn is_recheck(&self) -> bool {
-        self.authors[0].seed.is_some()
+        self.run_ids[0].seed.is_some()
     }
 
     pub fn is_second_opinion(&self) -> bool {
-        self.authors[0].seed == Some(SECOND_OPINION)
+        self.run_ids[0].seed == Some(SECOND_OPINION)
     }
 
     /// Whether two counts of a piece are separate opinions. Equal counts are not if the same run
     /// may have worked on both, whatever files hold them.
     pub fn is_separate_from(&self, other: &Self) -> bool {
         // A begun piece may have been taken over by another shard, which numbers its runs anew.
-        let may_have_moved = self.authors.len().max(other.authors.len()) > 1;
-        let may_be_same = |one: &Author, two: &Author| {
+        let may_have_moved = self.run_ids.len().max(other.run_ids.len()) > 1;
+        let may_be_same = |one: &RunId, two: &RunId| {
             one.seed == two.seed
                 && (may_have_moved || (one.shard, one.number) == (two.shard, two.number))
                 && (one.run == two.run || [&one.run, &two.run].contains(&&Run::unknown()))
         };
         self.subtotal != other.subtotal
-            || !self.authors.iter().any(|one| other.authors.iter().any(|two| may_be_same(one, two)))
+            || !self.run_ids.iter().any(|one| other.run_ids.iter().any(|two| may_be_same(one, two)))
     }
 }
 
 impl Opinion {
     pub(super) fn new(whole: &PieceCount, share: Share, by_column: Vec<Share>) -> Self {
-        let hosts = BTreeSet::from_iter(whole.authors.iter().map(|author| author.run.host.clone()));
+        let hosts = BTreeSet::from_iter(whole.run_ids.iter().map(|run_id| run_id.run.host.clone()));
         Self {
             path: whole.file.to_path_buf(),
             hosts: Vec::from_iter(hosts),
             subtotal: whole.subtotal.sum(),
             share,
             by_column,
-            seed: whole.authors[0].seed,
+            seed: whole.run_ids[0].seed,
         }
     }
 }

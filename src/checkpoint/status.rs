@@ -145,7 +145,7 @@ impl<'a> FileActivity<'a> {
     }
 
     fn run(&self) -> Option<&Run> {
-        self.source.last_run.as_ref().map(|author| &author.run)
+        self.source.last_run.as_ref().map(|run_id| &run_id.run)
     }
 
     /// How many cores its run is really getting, from the CPU time between its latest saves. Until
@@ -259,7 +259,7 @@ impl JobSummary {
         let counting = self
             .runs
             .iter()
-            .filter(|(author, _)| author.seed == is_second.then_some(SECOND_OPINION));
+            .filter(|(run_id, _)| run_id.seed == is_second.then_some(SECOND_OPINION));
         let cpu_seconds = counting.clone().fold(0.0, |sum, (_, totals)| sum + totals.cpu_seconds);
         let cost: f64 = counting.map(|(_, totals)| totals.cost).sum();
         let cpu_seconds_left = (cost > 0.0 || missing.is_empty())
@@ -282,8 +282,8 @@ impl Survey {
         let mut all = BTreeMap::new();
         let is_alike = |job_summary: &&JobSummary| job_summary.job.asks_the_same(&self.main.job);
         let job_summaries = self.other_plans.iter().filter(is_alike).chain([&self.main]);
-        for (author, totals) in job_summaries.flat_map(|job_summary| &job_summary.runs) {
-            let Run { host, version, kernel, .. } = &author.run;
+        for (run_id, totals) in job_summaries.flat_map(|job_summary| &job_summary.runs) {
+            let Run { host, version, kernel, .. } = &run_id.run;
             let sum = all.entry([host, version, kernel]).or_insert_with(|| {
                 let [host, version, kernel] = [host, version, kernel].map(String::clone);
                 Contribution { host, version, kernel, ..Contribution::default() }

@@ -7,7 +7,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::files::Files;
-use super::find::{Found, Reach};
+use super::find::{Found, FoundBy};
 use super::job_summary::JobSummary;
 use super::{CheckpointError, OnDamage, Problem};
 use crate::{Board, Error, Job};
@@ -56,7 +56,7 @@ impl Survey {
     pub(super) fn of(job: &Job, paths: &[PathBuf]) -> Result<Self, CheckpointError> {
         let mut found = Found::under(paths)?;
         // The job says which board is meant, so no file has a say in that.
-        found.files.iter_mut().for_each(|(_, reach)| *reach = Reach::Below);
+        found.files.iter_mut().for_each(|(_, found_by)| *found_by = FoundBy::Below);
         let files = Files::read(found, Some(&job.board), OnDamage::Refuse)?;
         Self::new(job, JobSummary::all(&files, Some(&job.board))?, &files, paths)
     }
@@ -113,9 +113,9 @@ fn read(paths: &[PathBuf]) -> Result<(Files, Vec<JobSummary>), CheckpointError> 
 /// The job that the user means. A folder's own files decide that before those below it do. They may
 /// ask one question by several plans, if one of those is finished.
 fn only_job(job_summaries: &[JobSummary]) -> Result<Job, CheckpointError> {
-    let reach = job_summaries[0].reach;
-    let meant =
-        &job_summaries[..job_summaries.partition_point(|job_summary| job_summary.reach == reach)];
+    let found_by = job_summaries[0].found_by;
+    let meant = &job_summaries
+        [..job_summaries.partition_point(|job_summary| job_summary.found_by == found_by)];
     let finished = meant.iter().find(|job_summary| job_summary.missing() == 0);
     let is_stray =
         |other: &&JobSummary| finished.is_none() || !other.job.asks_the_same(&meant[0].job);

@@ -66,6 +66,7 @@ pub(super) fn sizes(text: &str) -> Parsed<Sizes> {
 pub(super) fn duration(text: &str) -> Parsed<Duration> {
     // To humantime, a capital M would be months.
     let time = humantime::parse_duration(&text.to_ascii_lowercase()).ok();
+    // The upper limit, of three centuries, keeps a deadline within what a clock can hold.
     time.filter(|time| !time.is_zero() && time.as_secs() < 10_000_000_000)
         .ok_or("write a time above zero with its unit, like 0.5s, 90s, 10m or 1h30m".into())
 }
@@ -112,6 +113,7 @@ pub(crate) fn printable(text: &str) -> String {
 
 /// A time to two or three figures, like `0.25s`, `4m 10s` or `3d 2h`.
 pub(super) fn show_time(seconds: f64) -> String {
+    const TWO_YEARS: u64 = 63_115_200;
     let whole = seconds.round() as u64;
     match whole {
         _ if seconds < 0.1 => format!("{seconds:.3}s"),
@@ -119,12 +121,12 @@ pub(super) fn show_time(seconds: f64) -> String {
         10..60 => format!("{seconds:.1}s"),
         60..3600 => format!("{}m {:02}s", whole / 60, whole % 60),
         3600..86_400 => format!("{}h {:02}m", whole / 3600, whole / 60 % 60),
-        86_400..63_115_200 => format!("{}d {}h", whole / 86_400, whole / 3600 % 24),
+        86_400..TWO_YEARS => format!("{}d {}h", whole / 86_400, whole / 3600 % 24),
         _ => format!("{:.0} years", seconds / 31_557_600.0),
     }
 }
 
-/// A rate with a metric prefix, like `181.2 M`.
+/// A rate with a metric prefix, like `181.20 M`.
 pub(super) fn show_rate(rate: f64) -> String {
     let power = (rate.log10() / 3.0).clamp(0.0, 4.0) as usize;
     format!("{:.2} {}", rate / 1000f64.powi(power as i32), ["", "k", "M", "G", "T"][power])

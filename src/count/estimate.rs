@@ -12,7 +12,7 @@ use crate::{Approximation, Board, Count, Error, Progress, Stopwatch, machine};
 const QUICK: f64 = 1.0;
 /// No sample can show how a machine's speed drifts over a long run, so the range is never tighter.
 const LEAST_ERROR: f64 = 0.1;
-/// Two standard errors of one typical sample. A few samples may agree by luck.
+/// We assume that one sample may be this far off, even if the few that were taken happen to agree.
 const ERROR_OF_ONE: f64 = 0.5;
 /// Shards looked at to see what a cut costs.
 const SHARDS_TRIED: u64 = 8;
@@ -78,6 +78,7 @@ impl Counter {
                 run::run(&*driver, &(0..units).into(), &setup, crew, &|_| {}, &drop)?;
                 return Ok(vec![clock.seconds().max(f64::MIN_POSITIVE)]);
             }
+            // Sample for at most a twentieth of the count's own time, but allow half a second.
             let enough = Duration::from_secs_f64((whole / 20.0).clamp(0.5, 1e6));
             sample(
                 &*driver,
@@ -156,14 +157,16 @@ impl Estimate {
             ((self.core_seconds * (1.0 + extra) / core_seconds_each).round() as u64)
                 .clamp(1, self.most_shards())
         };
-        // The extra work calls for more shards, which add a little more.
+        // The extra work calls for more shards, which add a little more. We let it double their
+        // number at most, since more shards cannot make up for the time that each takes to start.
         let finer = |shards, _| self.extra_work(shards).map(|extra| shards_for(extra.min(1.0)));
         let shards = (0..2).try_fold(shards_for(0.0), finer)?;
         Ok((shards, self.extra_work(shards)?))
     }
 
-    /// A cut costs twice over. Each shard starts up for itself, which is timed here; and it has
-    /// smaller tiles, which the model of costs prices.
+    /// The extra work of cutting the count into so many shards, as a share of the whole. It has two
+    /// causes. Each shard has to start up, which is timed here. And each has smaller tiles, which
+    /// the model of costs prices.
     pub(super) fn extra_work(&self, shards: u64) -> Result<f64, Error> {
         let setup = self.counter.setup_to_estimate()?;
         let shard = |driver: &dyn Driver, index| {

@@ -27,7 +27,7 @@ pub(crate) fn in_order<T: Send, B: Send>(
         let mut scratch = searches.with(Option::take).unwrap_or_default();
         let prepared = prepare(stretch.search(&mut scratch, vectors, abandon)?);
         searches.with(|own| *own = Some(scratch));
-        Ok((prepared, milestones.progress(stretch.reach())))
+        Ok((prepared, milestones.progress(stretch.first_rows())))
     };
     let accept = |(prepared, progress)| {
         let flow = accept(prepared, progress);

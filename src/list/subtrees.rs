@@ -1,8 +1,12 @@
 //! Cutting a listing into tasks, and finding the solutions of one task in order.
 //!
-//! The vector search finds solutions in no set order, so each task's must be sorted, and must
+//! The vector backtracker finds solutions in no set order, so each task's must be sorted, and must
 //! therefore be few. But one small subtree would not fill the vectors. So a task is a *stretch* of
 //! neighbouring subtrees, which are searched together.
+//!
+//! The backtracker starts from a `Seed` for each subtree, and returns each solution as a *trail*:
+//! one word that holds the number of its subtree, and then five bits for the column in each row
+//! below. Sorting the trails as numbers puts the solutions in order.
 
 use std::sync::Arc;
 
@@ -18,7 +22,8 @@ const ROWS_BELOW: usize = 11;
 const COLUMN_BITS: u32 = 5;
 const MOST_SUBTREES: usize = 1 << (64 - ROWS_BELOW * COLUMN_BITS as usize);
 
-/// The orbits left to one stretch of symmetric solutions, for a half turn.
+/// In a listing of solutions with a half-turn symmetry, queens are placed in pairs, and each task
+/// places the last seven pairs. The rest, and at least the first three, decide which task it is.
 const ORBITS_BELOW: usize = 7;
 
 pub(super) type Stretches = Box<dyn Iterator<Item = Stretch> + Send + Sync>;
@@ -37,16 +42,16 @@ pub(super) fn stretches(board: &Board, turn: Option<Turn>, cancel: &Cancel) -> S
         }));
     }
     let start = start_of(board);
-    // Only one worker at a time can cut off the next stretch, so that must be quick. The last few
-    // rows above the vector search are left to the worker that searches it: enough for up to a
-    // millisecond.
+    // Only one worker at a time can make the next stretch, so that must be quick. So on larger
+    // boards, the last few rows above the vector search are left to the worker that searches it:
+    // one more row from each of these sizes. That makes tasks of up to a millisecond.
     let rows_between = [15, 17, 20, 24].iter().filter(|&&from| size >= from).count();
     let roots = Openings::new(start, size.saturating_sub(ROWS_BELOW).max(2) - rows_between, cancel);
     Box::new(roots.map(move |root| Stretch::Any(Subtrees { start, root, rows_between })))
 }
 
-/// The board, less the squares that plainly hold no queen; with none, if it plainly has no
-/// solution.
+/// The position to start from, with the squares blocked that plainly hold no queen. If the board
+/// plainly has no solution, every square is blocked.
 pub(super) fn start_of(board: &Board) -> Position {
     if board.is_empty() {
         return Position::new(&board.allowed());
@@ -66,7 +71,7 @@ pub(super) enum Stretch {
 
 impl Stretch {
     /// The first rows, which all its subtrees share.
-    pub fn reach(&self) -> &[u8] {
+    pub fn first_rows(&self) -> &[u8] {
         match self {
             Self::Any(subtrees) => subtrees.root.columns(),
             Self::Symmetric { root, .. } => &root.columns,
@@ -108,7 +113,8 @@ pub(super) struct Scratch {
 
 impl Default for Scratch {
     fn default() -> Self {
-        /// Few stretches have more solutions. Room for them costs nothing until it is written.
+        /// Few stretches have more solutions than this, and no board of over 20 rows is listed in
+        /// full. The room costs nothing until it is written.
         const SOLUTIONS: usize = 1 << 13;
         Self {
             search: Listing::default(),

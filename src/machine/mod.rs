@@ -30,6 +30,9 @@ const ASSUMED_MEMORY: u64 = 4 << 30;
 /// processor group, so at most 64.
 pub fn cores() -> usize {
     let usable = std::thread::available_parallelism().map_or(1, usize::from);
+    // On Windows, the standard library does not look at the affinity mask.
+    #[cfg(windows)]
+    let usable = core_affinity::get_core_ids().map_or(usable, |mask| mask.len().clamp(1, usable));
     Environment::OWN.cores(usable, || {
         let cpus = RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing());
         System::new_with_specifics(cpus).cpus().len()

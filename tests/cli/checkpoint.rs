@@ -148,7 +148,7 @@ fn a_wrong_subtotal_is_exit_4_wherever_it_can_be_caught() {
     }
 }
 
-#[cfg(unix)]
+#[cfg_attr(not(unix), ignore = "it needs a Unix shell")]
 #[test]
 fn a_full_disk_loses_nothing_already_saved() {
     let desk = Desk::new();

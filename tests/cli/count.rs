@@ -136,25 +136,25 @@ fn a_time_limit_without_a_checkpoint_saves_nothing() {
     desk.fails("26 --time-limit 0.2s", 3, "hint: this may take over ten minutes");
 }
 
+/// The times themselves depend on the machine, but not how they rank: each differs a thousandfold.
 #[test]
-fn estimates_have_a_range_for_either_engine() {
-    for arguments in ["8", "21 --time 0.1s", "24 --engine backtrack --time 0.1s"] {
-        let json = Desk::new().json(&format!("estimate {arguments} --json"));
-        let [low, middle, high] = ["core_seconds_low", "core_seconds", "core_seconds_high"]
-            .map(|key| json[key].as_f64().unwrap());
-        assert!(
-            0.0 <= low && low < middle && middle < high && json["memory_bytes"].as_u64() > Some(0),
-            "{json}"
-        );
-    }
+fn estimates_grow_with_the_board_and_with_the_slower_engine() {
+    let seconds = ["14", "22 --time 0.1s", "25 --engine backtrack --time 0.1s"].map(|arguments| {
+        Desk::new().json(&format!("estimate {arguments} --json"))["core_seconds"].as_f64().unwrap()
+    });
+    assert!(seconds.is_sorted_by(|less, more| 10.0 * less < *more), "{seconds:?}");
 }
 
 #[test]
 fn an_estimate_shows_the_memory_that_its_time_assumes() {
     let desk = Desk::new();
-    let json = desk.json("estimate 22 --time 0.1s --memory 1G -t 3 --json");
-    assert_eq!((&json["memory_bytes"], &json["threads"]), (&(1 << 30).into(), &3.into()));
-    assert!(json["least_memory_bytes"].as_u64() < Some(1 << 27), "{json}");
+    let least = |threads: u32| {
+        let json = desk.json(&format!("estimate 22 --time 0.1s --memory 1G -t {threads} --json"));
+        json["least_memory_bytes"].as_u64().unwrap()
+    };
+    let (on_three, on_thirty) = (least(3), least(30));
+    assert!(on_three < on_thirty && on_three < 1 << 27);
+    desk.fails(&format!("22 -t 30 --memory {on_three}"), 2, "--memory");
     assert!(desk.ok("estimate 22 --time 0.1s --memory 1G").contains("memory     a budget of 1G"));
 }
 

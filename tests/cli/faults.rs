@@ -52,7 +52,7 @@ fn a_file_that_is_named_like_ours_is_read_or_reported() {
     }
 }
 
-#[cfg(target_os = "linux")]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs bash and Linux file permissions or limits")]
 #[test]
 fn what_this_user_cannot_read_is_reported() {
     let desk = refuted();
@@ -67,7 +67,7 @@ fn what_this_user_cannot_read_is_reported() {
     }
 }
 
-#[cfg(target_os = "linux")]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs bash and Linux file permissions or limits")]
 #[test]
 fn the_evidence_against_a_read_only_folder_is_kept_and_can_be_sent() {
     let desk = spoiled();
@@ -77,7 +77,7 @@ fn the_evidence_against_a_read_only_folder_is_kept_and_can_be_sent() {
     assert!(ran.code == 4 && ran.err.contains("when rechecked"), "{ran:?}");
 }
 
-#[cfg(unix)]
+#[cfg_attr(not(unix), ignore = "it needs a Unix shell")]
 #[test]
 fn on_a_full_disk_a_recheck_ends_leaves_no_empty_file_and_keeps_what_it_found() {
     let desk = spoiled();
@@ -91,7 +91,7 @@ fn on_a_full_disk_a_recheck_ends_leaves_no_empty_file_and_keeps_what_it_found() 
 }
 
 /// A folder that cannot be written allows no rename, as some file systems do not.
-#[cfg(target_os = "linux")]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs bash and Linux file permissions or limits")]
 #[test]
 fn a_file_that_cannot_be_tidied_is_appended_to() {
     let desk = Desk::new();
@@ -189,7 +189,7 @@ fn a_dispute_gives_the_figures_of_the_export() {
     desk.fails("merge good bad", 4, "but to 273/4 in bad");
 }
 
-#[cfg(unix)]
+#[cfg_attr(not(unix), ignore = "it needs a Unix shell")]
 #[test]
 fn status_exits_by_its_verdict_though_nobody_reads_it() {
     let (reader, writer) = std::io::pipe().unwrap();

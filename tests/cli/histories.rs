@@ -258,6 +258,7 @@ impl History {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs bash, ulimit and Linux file permissions")]
 fn after_any_history_all_commands_agree_and_no_sound_work_is_lost() {
     use Step::*;
     let steps = [

@@ -77,6 +77,7 @@ fn units_saved(desk: &Desk) -> u64 {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "it sends Unix signals; scripts/test-windows tries Ctrl-C itself")]
 fn signals_save_all_that_was_finished() {
     let signals = [("INT", 2), ("TERM", 15), ("HUP", 1), ("USR1", 10), ("USR2", 12), ("XCPU", 24)];
     // The other systems number some differently, and leave SIGHUP alone.
@@ -109,6 +110,7 @@ fn signals_save_all_that_was_finished() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "it sends Unix signals; scripts/test-windows tries Ctrl-C itself")]
 fn a_running_count_shows_as_such_and_keeps_others_out() {
     let desk = Desk::new();
     let words = ["nohup".into()]
@@ -134,6 +136,7 @@ fn a_running_count_shows_as_such_and_keeps_others_out() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "it sends Unix signals; scripts/test-windows tries Ctrl-C itself")]
 fn work_whose_file_was_overwritten_is_kept_beside_it() {
     let desk = Desk::new();
     let child = Running::start(&desk, "23 -t 1 --checkpoint file", || has_begun(&desk));
@@ -145,6 +148,7 @@ fn work_whose_file_was_overwritten_is_kept_beside_it() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "it sends Unix signals; scripts/test-windows tries Ctrl-C itself")]
 fn time_spent_suspended_is_no_part_of_the_pace() {
     let (desk, start) = (Desk::new(), Instant::now());
     let mut child =
@@ -166,6 +170,7 @@ fn has_begun(desk: &Desk) -> bool {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "it sends Unix signals; scripts/test-windows tries Ctrl-C itself")]
 fn the_largest_board_can_be_stopped() {
     for options in ["--engine backtrack", "--plan 1", "--plan 2"] {
         let desk = Desk::new();
@@ -181,6 +186,7 @@ fn the_largest_board_can_be_stopped() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "it sends Unix signals; scripts/test-windows tries Ctrl-C itself")]
 fn an_interrupted_listing_leaves_the_old_file_and_no_draft() {
     let desk = Desk::new();
     desk.write("out", "old");
@@ -189,6 +195,7 @@ fn an_interrupted_listing_leaves_the_old_file_and_no_draft() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "it sends Unix signals; scripts/test-windows tries Ctrl-C itself")]
 fn an_interrupted_benchmark_keeps_its_rows() {
     let desk = Desk::new();
     let mut child = Running::start(
@@ -227,13 +234,17 @@ fn kill_and_resume(kills: usize, jobs: [(&str, &str); 2], longest_life: u64) {
                 .unwrap();
             sleep(Duration::from_millis(random.u64(..longest_life)));
             // Some get to save first, so that there is work to resume.
-            if random.bool() {
+            if random.bool() && cfg!(unix) {
                 Command::new("kill").arg(child.id().to_string()).status().unwrap();
                 sleep(Duration::from_millis(random.u64(..80)));
             }
             child.kill().unwrap();
             let ran = finish(child);
-            assert!([-1, 0, 143].contains(&ran.code) && fraction(&desk) >= before, "{ran:?}");
+            let of_a_kill = if cfg!(windows) { 1 } else { -1 };
+            assert!(
+                [of_a_kill, 0, 143].contains(&ran.code) && fraction(&desk) >= before,
+                "{ran:?}"
+            );
             killed += usize::from(ran.code != 0);
         }
         (1..=shards).for_each(|shard| _ = desk.ok(&arguments(shard, shards, 2)));
@@ -257,6 +268,7 @@ fn two_hundred_kills_end_in_the_published_total() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "it sends Unix signals; scripts/test-windows tries Ctrl-C itself")]
 fn ctrl_c_stops_counts_by_square_and_random_draws_and_leaves_no_file() {
     for arguments in ["24 --by-square --plot out.svg", "list 24 --random 5 --seed 1 -o out.svg"] {
         let desk = Desk::new();

@@ -3,6 +3,7 @@
 use crate::Desk;
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux is asked for its ulimits")]
 fn the_default_threads_keep_within_what_a_scheduler_granted() {
     for variable in ["NSLOTS", "NCPUS", "LSB_DJOB_NUMPROC", "PBS_NUM_PPN"] {
         let ran = Desk::new().shell(&format!("{variable}=1 queens 8 --json"));
@@ -12,6 +13,7 @@ fn the_default_threads_keep_within_what_a_scheduler_granted() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux is asked for its ulimits")]
 fn a_task_alone_on_its_node_has_the_nodes_memory() {
     let job = "export SLURM_STEP_TASKS_PER_NODE=64,1 SLURM_CPUS_ON_NODE=1 SLURM_MEM_PER_CPU=256";
     let on = |node| Desk::new().shell(&format!("{job}; SLURM_NODEID={node} queens 12 --plan 2"));
@@ -20,6 +22,7 @@ fn a_task_alone_on_its_node_has_the_nodes_memory() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux is asked for its ulimits")]
 #[cfg_attr(not(target_arch = "x86_64"), ignore = "an emulator would count towards the limit")]
 fn under_a_ulimit_a_count_finishes_or_names_the_limit() {
     let desk = Desk::new();
@@ -41,6 +44,7 @@ fn under_a_ulimit_a_count_finishes_or_names_the_limit() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux is asked for its ulimits")]
 #[cfg_attr(not(target_arch = "x86_64"), ignore = "an emulator would count towards the limit")]
 fn the_budget_shrinks_to_fit_a_ulimit() {
     let desk = Desk::new();

@@ -96,7 +96,7 @@ fn a_files_name_picks_its_format() {
     assert_eq!(desk.files(), 4);
 }
 
-#[cfg(unix)]
+#[cfg_attr(not(unix), ignore = "it needs a Unix shell")]
 #[test]
 fn an_output_never_replaces_an_input_or_another_kind_of_file() {
     let desk = Desk::new();
@@ -119,14 +119,14 @@ fn an_output_never_replaces_an_input_or_another_kind_of_file() {
     assert_eq!([desk.read("start"), desk.read("hard")], [board; 2]);
 }
 
-#[cfg(unix)]
+#[cfg_attr(not(unix), ignore = "it needs a Unix shell")]
 #[test]
 fn a_closed_pipe_ends_quietly() {
     let ran = Desk::new().shell("set -o pipefail; queens list 20 | head -1");
     assert_eq!((ran.code, ran.out.lines().count(), &*ran.err), (0, 1, ""));
 }
 
-#[cfg(unix)]
+#[cfg_attr(not(unix), ignore = "it needs a Unix shell")]
 #[test]
 fn output_follows_links_keeps_modes_and_never_replaces_a_pipe() {
     let ran = Desk::new().shell(
@@ -137,7 +137,7 @@ fn output_follows_links_keeps_modes_and_never_replaces_a_pipe() {
     assert_eq!((ran.code, &*ran.out), (0, "2 4 1 3\n3 1 4 2\n-rw-r-----\n2 4 1 3\n"), "{ran:?}");
 }
 
-#[cfg(unix)]
+#[cfg_attr(not(unix), ignore = "it needs a Unix shell")]
 #[test]
 fn a_full_disk_is_an_error_and_keeps_the_old_file() {
     let desk = Desk::new();

@@ -8,18 +8,14 @@ mod count;
 mod evidence;
 mod exploring;
 mod faults;
-#[cfg(target_os = "linux")]
 mod histories;
-#[cfg(unix)]
 mod interruption;
-#[cfg(target_os = "linux")]
 mod limits;
 mod list;
-#[cfg(unix)]
 mod manual;
 mod plans;
+mod portability;
 mod recovery;
-#[cfg(target_os = "linux")]
 mod resources;
 mod rows;
 mod second_opinion;
@@ -116,20 +112,17 @@ impl Desk {
     }
 
     /// Runs a shell script, in which `queens` is the program.
-    #[cfg(unix)]
     fn shell(&self, script: &str) -> Ran {
         self.shell_through("", script)
     }
 
     /// The same, but the files' permissions bind the program even if the tests run as root.
-    #[cfg(target_os = "linux")]
     fn shell_as_user(&self, script: &str) -> Ran {
-        let is_root = std::os::unix::fs::MetadataExt::uid(&self.0.path().metadata().unwrap()) == 0;
+        let is_root = self.shell("id -u").out.trim() == "0";
         let prefix = "setpriv --bounding-set=-dac_override,-dac_read_search";
         self.shell_through(if is_root { prefix } else { "" }, script)
     }
 
-    #[cfg(unix)]
     fn shell_through(&self, prefix: &str, script: &str) -> Ran {
         let program = shlex::try_join(program().iter().map(String::as_str)).unwrap();
         let script = format!("queens() {{ {prefix} {program} \"$@\"; }}\n{script}");

@@ -24,6 +24,7 @@ const COMMANDS: [&str; 14] = [
 /// In a `console` block, a line that starts with `$` is run, and the lines below it are what it
 /// prints, where `…` stands for anything. Long commands stand in `sh` blocks instead.
 #[test]
+#[cfg_attr(not(unix), ignore = "the examples in the docs are written for bash")]
 fn the_commands_in_the_docs_print_what_is_shown() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let docs = root.join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());

@@ -5,6 +5,7 @@ use std::time::Duration;
 use crate::{Desk, finish, program};
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it measures the process through /proc")]
 fn a_terminal_gets_a_bar_of_subtrees_that_is_then_cleared() {
     let words = program()
         .into_iter()
@@ -42,6 +43,7 @@ fn peak_of(desk: &Desk, arguments: &str) -> u64 {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it measures the process through /proc")]
 fn a_count_stays_within_its_memory_budget() {
     let desk = Desk::new();
     for (job, budget) in [("21 --plan 1", 48), ("22 --plan 2", 64), ("26 --plan 2", 128)] {

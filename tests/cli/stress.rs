@@ -25,7 +25,7 @@ fn the_host_is_named_only_when_asked_for() {
 
 /// However slow the machine, the time asked for and the suspension must add up.
 #[test]
-#[cfg(unix)]
+#[cfg_attr(not(unix), ignore = "it needs a Unix shell")]
 fn time_spent_suspended_is_left_out() {
     use std::io::Read;
     use std::time::{Duration, Instant};

@@ -14,8 +14,8 @@ use crate::cancel::{Cancel, Stoppable};
 use crate::checkerboard::kernel::{
     Open, Sieve, Sifted, Squares, Stream, Tables, Tallier, Upcoming, Word, lookups,
 };
-use crate::simd::prefetch;
 use crate::run::parts;
+use crate::simd::prefetch;
 
 /// The greatest depth of a tree. Each fork adds a diagonal that all its lanes take, and a placement
 /// of 16 queens takes 32.

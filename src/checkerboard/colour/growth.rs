@@ -20,7 +20,8 @@ use crate::checkerboard::kernel::{self, LANES};
 use crate::run::Crew;
 use crate::simd::Vectors;
 
-/// A branch stops forking once this many diagonals in a row have failed to give a good block.
+/// A branch stops forking once this many diagonals in a row have failed to give a good block. They
+/// are tried best first, so later ones seldom do better.
 const PATIENCE: usize = 3;
 /// The most placements in the sample of the stream. A larger sample hardly makes the tree better.
 const LARGEST_STREAM_SAMPLE: usize = 32_768;
@@ -59,13 +60,14 @@ pub(super) fn grow(
     dispatch!(vectors.level, simd => {
         let lanes = lane_range.taken.len();
         let own = takers(simd, lane_range.taken).map(|takers| takers / lanes as f32);
-        let mean = own.iter().map(|share| share * share).sum::<f32>() / own.iter().sum::<f32>();
+        let overlap = own.iter().map(|share| share * share).sum::<f32>() / own.iter().sum::<f32>();
+        // A larger tree is deeper, and so needs a larger sample to have any left at its leaves.
         let sample_size = (256 + lane_range.blocks()).min(LARGEST_STREAM_SAMPLE);
         let stream_sample = &StreamSample::draw(simd, crew, streamed, sample_size, lanes / LANES_PER_TRY, own)?;
         // Slots of one cell must stay together, so a dense tree hands nothing back.
         let leniency = if lane_range.has_slots() { f32::INFINITY } else { 1.0 };
-        let most_alone = (lane_range.blocks() / (BRANCHES_PER_WORKER * (workers - 1) + 1)).max(WORTH_SHARING / workers);
-        let grower = Grower { simd, crew, workers, most_alone, exponent: STEEPNESS * mean * mean, leniency };
+        let most_serial_blocks = (lane_range.blocks() / (BRANCHES_PER_WORKER * (workers - 1) + 1)).max(WORTH_SHARING / workers);
+        let grower = Grower { simd, crew, workers, most_serial_blocks, exponent: STEEPNESS * overlap * overlap, leniency };
         let root = Branch { stream_sample, shared: 0, passing: 1.0, limit: f32::INFINITY };
         let mut forks = Vec::new();
         grower.grow(&mut lane_range, root, &mut forks)?;
@@ -86,7 +88,7 @@ struct Grower<'a, S> {
     leniency: f32,
     /// In a branch of more blocks than this, the other lanes go ahead without waiting for what the
     /// takers hand back. That makes a slightly worse tree, but lets more workers grow it.
-    most_alone: usize,
+    most_serial_blocks: usize,
 }
 
 /// A place in a tree that is being grown.
@@ -121,6 +123,10 @@ impl<S: Simd> Grower<'_, S> {
 
     /// Makes the forks of a branch, and returns the number of blocks below them. Lanes that are
     /// below no fork are left unfinished.
+    ///
+    /// Each round of its loop picks the best diagonal for the lanes that are left, moves its takers
+    /// to the front, and grows a branch from them. Whatever that branch hands back is among the
+    /// lanes of the next round.
     fn fork(
         &self,
         lane_range: &mut LaneRange,
@@ -143,8 +149,9 @@ impl<S: Simd> Grower<'_, S> {
             let limited = |own: f32| Branch { limit: limit.min(own), ..branch };
             let [mut takers, mut others] = rest.split_at(blocks);
             let mut take = || self.take(diagonal, &mut takers, limited(own_limit), forks);
-            let kept = if blocks > 0 && all > self.most_alone {
-                // With twice the limit, the others make about three forks in the meantime.
+            let kept = if blocks > 0 && all > self.most_serial_blocks {
+                // Meanwhile, fork the other lanes. With twice the limit, they stop after about
+                // three forks.
                 let mut later = Vec::new();
                 let meanwhile = || self.fork(&mut others, limited(2.0 * own_limit), &mut later);
                 let (kept, also_kept) = self.crew.both(take, meanwhile)?;
@@ -157,7 +164,7 @@ impl<S: Simd> Grower<'_, S> {
             };
             done += kept;
             // More than half of the takers came back without a block, so the limit was too strict.
-            // Relax it.
+            // Relax it by half, and if none was kept, try the same diagonal again.
             if 2 * kept < blocks {
                 leniency *= 1.5;
                 if kept == 0 && own_limit < limit {

@@ -71,7 +71,7 @@ impl Sieve {
         // A group's mask fills at most a word.
         let group = (ABREAST * width).min(64);
         let groups = from.len() / group + 1;
-        if to.words.len() < groups * group + SLACK {
+        if to.words.len() < groups * group + SLACK || to.kept.len() < groups {
             // Fresh pages cost no memory until they are written, and half never will be.
             to.words = bytemuck::zeroed_vec((groups * group + SLACK).next_power_of_two());
             to.kept = vec![(0, 0); to.words.len() / group];

@@ -86,7 +86,7 @@ impl<'a> PivotBatch<'a> {
         executor.grow(lists, self.tallies[colour], &self.streamed(context, colour))
     }
 
-    /// For each column, the sum of weight × black × white over the batch of pivots's keys and their
+    /// For each column, the sum of weight × black × white over the batch's keys and their
     /// edges.
     pub fn join_split(
         &self,

@@ -44,7 +44,7 @@ impl Finder for KeyDriver {
 }
 
 impl PivotBatch<'_> {
-    /// Takes the tickets of this batch of pivots's keys off those of a unit.
+    /// Takes the tickets of this batch's keys off those of a unit.
     fn find(
         &self,
         context: &Context,

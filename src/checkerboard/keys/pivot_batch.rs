@@ -30,7 +30,7 @@ pub(super) struct PivotBatch<'a> {
 
 impl<'a> PivotBatch<'a> {
     pub fn highest(&self) -> &'a Set {
-        self.pivots.last().expect("a band has pivots")
+        self.pivots.last().expect("a batch has pivots")
     }
 
     /// The column sets that a colour streams, which are those that the other slices.
@@ -64,7 +64,7 @@ impl<'a> PivotBatch<'a> {
         })
     }
 
-    /// Lists the placements on one set of even rows, for every batch of pivots of the tile.
+    /// Lists the placements on one set of even rows. The lists serve every batch of the tile.
     pub fn list(&self, context: &Context, even_rows: &Set) -> Stoppable<ByColour<List>> {
         ByColour::try_from_fn(|colour| {
             let cells = self.tile.streamed_cells(colour);

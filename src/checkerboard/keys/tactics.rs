@@ -1,9 +1,9 @@
-//! Choosing how to count a tile of plan 1, 3 or 4: which tally each colour uses, and how many
-//! pivots share a tree.
+//! Choosing how to count a tile of plan 1, 3 or 4, which are the plans that count every key: which
+//! tally each colour uses, and how many of the tile's pivots share a tree.
 //!
 //! The choice has to be made before anything is listed. So the lengths of the cells are estimated
-//! from random samples, once for each class, and the model of costs in `tuning` predicts the time
-//! and memory. It never changes a result.
+//! once for each class, from random paths through their search trees. From those, the model of
+//! costs in `tuning` predicts the time and the memory. The choice never changes a result.
 
 use std::cmp::Reverse;
 
@@ -36,12 +36,14 @@ pub(super) struct Profile {
     pub seconds_per_key: f64,
 }
 
-/// How plan 4 multiplies a colour's sliced cells, at most.
+/// To count by column, plan 4 divides each sliced cell by where the top or bottom queen stands.
+/// This says how many rows of the matrix one cell then takes, at most.
 #[derive(Clone, Copy, Debug)]
 struct Split {
-    /// Each is sliced so many times: once for each edge.
+    /// A cell is stored this many times: once if it has the top row, and once more for the bottom
+    /// row.
     copies: usize,
-    /// And cut into so many parts each time.
+    /// Each copy is cut into this many parts, one for each of its columns.
     parts: usize,
 }
 
@@ -58,7 +60,7 @@ impl Split {
         }
     }
 
-    fn rows(self) -> usize {
+    fn matrix_rows(self) -> usize {
         self.copies * self.parts
     }
 }
@@ -112,13 +114,14 @@ impl Profile {
             splits[colour].parts as f64
                 * pairings[colour].choose(extent, Vectors::widest(), Method::Fastest).1
         };
+        // Multiplying the two counts of a key takes about a nanosecond.
         let seconds_per_key =
             1e-9 * (1.0 + nanoseconds(Colour::Black) + nanoseconds(Colour::White));
         Self { pairings, longest, splits, seconds_per_key }
     }
 
-    /// The best tactics whose batch of pivots `fits` in memory, or else those with a batch of
-    /// pivots of one. All tiles of a class get the same tallies, so that they can share lists.
+    /// The best tactics whose batch of pivots `fits` in memory, or else those with one pivot in
+    /// each batch. All tiles of a class get the same tallies, so that they can share lists.
     pub fn tactics(&self, tile: &Tile, setup: &Setup, fits: impl Fn(usize) -> bool) -> Tactics {
         let tallies = ByColour::from_fn(|colour| {
             self.pairings[colour]
@@ -131,7 +134,8 @@ impl Profile {
         });
         let keys_per_pivot = tile.even_columns.len() * tile.odd_columns.len();
         let mut pivot_batch = match (setup.method, tallies.black, tallies.white) {
-            // The fastest way takes a power of two, so these batches of pivots differ from its own.
+            // A recheck takes three, so that its trees differ from the first count's, which takes a
+            // power of two.
             (Method::Recheck, ..) => 3,
             (_, Tally::Dense, Tally::Dense) => cached_pivot_batch(keys_per_pivot, self.splits),
             _ => GROUP,
@@ -144,8 +148,8 @@ impl Profile {
 
     pub fn lanes_per_pivot(&self, tile: &Tile) -> f64 {
         let lanes = |colour: Colour| {
-            let cells =
-                (tile.streamed_cells(colour.other()).len() * self.splits[colour].rows()) as f64;
+            let cells = (tile.streamed_cells(colour.other()).len()
+                * self.splits[colour].matrix_rows()) as f64;
             cells * self.longest[colour].lanes_per_cell(Tally::Dense)
         };
         lanes(Colour::Black) + lanes(Colour::White)
@@ -164,22 +168,23 @@ impl Profile {
         streamed(Colour::Black) + streamed(Colour::White)
     }
 
-    /// How many units' lists fit in the cache beside a batch of pivots's trees.
+    /// How many units' lists fit in the cache beside the trees of one batch. More than 16 would
+    /// gain nothing, and would leave too few tasks to share.
     pub fn lists_at_once(&self, tile: &Tile) -> usize {
         ((tuning::CACHED_LISTS / (BYTES_PER_WORD * self.streamed(tile))) as usize).clamp(1, 16)
     }
 
-    /// The bytes that a worker takes for each of its two tasks, with a batch of pivots of this many
-    /// pivots.
+    /// The bytes that one worker needs, with this many pivots in a batch.
     pub fn scratch(&self, tile: &Tile, pivot_batch: usize) -> Scratch {
         let pivot_batch = pivot_batch.min(tile.pivots.len()) as f64;
         let cells = ByColour::from_fn(|colour| tile.streamed_cells(colour).len() as f64);
-        // The batch of pivots's lists, and the last of them before it is sorted.
+        // The batch's lists, and the last of them before it is sorted.
         let slicing = self.lanes_per_pivot(tile) * bytes::LISTED * (pivot_batch + 1.0);
         let waiting = BYTES_PER_WORD * (self.lists_at_once(tile) - 1) as f64;
         let streaming = (bytes::STREAMED + waiting) * self.streamed(tile);
-        // Each colour's counts, and the deep tally's bytes.
-        let [black, white] = [self.splits.black, self.splits.white].map(Split::rows);
+        // Each colour's counts take two bytes, and the deep tally keeps one more for the colour in
+        // progress. Both sides of a matrix are padded by up to a cache line.
+        let [black, white] = [self.splits.black, self.splits.white].map(Split::matrix_rows);
         let matrices = (2 * (black + white) + black.max(white)) as f64
             * pivot_batch
             * (cells.black + 64.0)
@@ -191,14 +196,15 @@ impl Profile {
     }
 }
 
-/// The pivots whose matrices fit in the L2 cache, which matters more to the dense tally than a
-/// large tree does.
+/// How many pivots have matrices that fit in the L2 cache. That matters more to the dense tally
+/// than a large tree does, but a tree of under four pivots is too small.
 fn cached_pivot_batch(keys_per_pivot: usize, splits: ByColour<Split>) -> usize {
     let rows = splits.black.parts.max(splits.white.parts);
     1 << ((tuning::CACHED_KEYS / keys_per_pivot).max(4) / rows).clamp(1, GROUP).ilog2()
 }
 
-/// How many cells meet in a typical tile of a class.
+/// How many cells are counted together in a typical tile of a class. A higher pivot has more keys,
+/// so we take one three quarters of the way up.
 fn extent(class: &Class, splits: ByColour<Split>, colour: Colour, tally: Tally) -> Extent {
     let pivot = &class.pivots[class.pivots.len() * 3 / 4];
     let chunk = |sets| admitted(sets, pivot).len().clamp(1, class.most_in_chunk);
@@ -245,8 +251,8 @@ impl Scratch {
         }
     }
 
-    /// What all workers take at the peak. Each slices a batch of pivots while any is left, and then
-    /// counts.
+    /// The most that all workers take at once. Each grows trees while any batch is left, and then
+    /// streams lists.
     pub fn peak(self, workers: usize, pivot_batches: usize) -> u64 {
         let more_to_slice = self.slicing.saturating_sub(self.counting);
         workers as u64 * self.counting + workers.min(pivot_batches) as u64 * more_to_slice

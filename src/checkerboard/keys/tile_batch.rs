@@ -112,7 +112,7 @@ impl<'a> TileBatch<'a> {
             for (pending_tile, pivot_batches) in &tiles[part] {
                 let wanted = || lists.iter().filter(|&&(row, ..)| pending_tile.wants(row));
                 let mut subtotals = vec![Subtotal::default(); wanted().count()];
-                // A batch of pivots's trees stay in the cache while all the lists pass them.
+                // A batch's trees stay in the cache while all the lists pass them.
                 for (pivot_batch, trees) in pivot_batches {
                     for ((_, even_rows, lists), subtotal) in wanted().zip(&mut subtotals) {
                         *subtotal += &pivot_batch.count(context, trees, even_rows, lists)?;

@@ -31,7 +31,8 @@ pub(super) struct Context<'a> {
     matrices: PerWorker<Matrix>,
 }
 
-/// A tree, and the numbers that its cells have in a pair of grids's sliced grid.
+/// A tree, with the pair of grids that it belongs to, and the numbers that its cells have in the
+/// sliced grid.
 pub(super) struct Sliced<'a> {
     pub grid_pair: &'a GridPair<'a>,
     pub tree: &'a Tree,

@@ -74,7 +74,7 @@ impl TermDriver {
         let holds_unit =
             |one: &&UnitBatch| one.rectangle.units().any(|units| units.contains(&unit));
         let UnitBatch { rectangle, ds_in_tile, tactics } =
-            unit_batches.iter().find(holds_unit).expect("a sheet is covered");
+            unit_batches.iter().find(holds_unit).expect("the batches cover every unit");
         let ds = distinct_ds(&rectangle.uncounted(&self.plan, &Crew::alone(&Cancel::new()))?);
         let parts: Vec<_> = parts(0..ds.len(), *ds_in_tile).collect();
         let tile = (!parts.is_empty()).then(|| {

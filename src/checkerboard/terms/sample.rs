@@ -107,7 +107,8 @@ impl Sampler<'_> {
         let is_drawn = |grid_pair: &&mut GridPair| {
             shape.checked_sub(grid_pair.shapes()).inspect(|&left| shape = left).is_none()
         };
-        let grid_pair = grid_pairs.iter_mut().find(is_drawn).expect("some quarter has the shape");
+        let grid_pair =
+            grid_pairs.iter_mut().find(is_drawn).expect("some pair of grids has the shape");
         let rows = &mut grid_pair.sliced.rows;
         let first_row = random.rand_range(0..rows.len() as u64);
         rows.rotate_left(first_row as usize);

@@ -123,7 +123,8 @@ impl<'a> Schedule<'a> {
     }
 }
 
-/// The tactics for a table of units of the size at which a class spends most of its time.
+/// The tactics for a typical table of units. The tables of a class grow with A, so half of its time
+/// is spent by about four fifths of the way through.
 pub(super) fn typical_tactics(plan: &TermPlan, class: usize, chooser: &TacticsChooser) -> Tactics {
     let (unit_tables, risk) = (plan.unit_tables_of(class), most_at_risk(chooser.workers));
     let unit_batches = Rectangle::whole(&unit_tables[unit_tables.len() * 4 / 5])

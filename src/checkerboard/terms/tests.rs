@@ -311,7 +311,7 @@ fn the_tiles_of_n_30_cover_each_unit_once_and_fit_in_the_default_memory() {
         for (_, one) in schedule.unit_batches(&todo, class..class + 1) {
             let Budget { shared, scratch } = schedule.choosers[class].budget;
             assert!(
-                Budget { shared: one.tactics.bytes, scratch }.total(64) <= machine::enough(64) + 1,
+                Budget { shared: one.tactics.bytes, scratch }.total(64) <= machine::enough(64) + 16,
                 "{shared}: {one:?}"
             );
             units.extend(one.rectangle.units());

@@ -1,7 +1,5 @@
 //! What happens to a file while it is being written.
 
-#![cfg(unix)]
-
 use super::*;
 
 /// A store with three units saved and a run begun, in a folder inside the one returned.
@@ -105,6 +103,7 @@ fn work_is_saved_while_an_observer_is_stuck() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Windows has no error for a file in place of a folder")]
 fn an_error_in_reading_the_file_back_is_named_and_not_blamed_on_another_writer() {
     let (folder, mut store, run) = under_way();
     fs::remove_dir_all(folder.path().join("inner")).unwrap();

@@ -21,7 +21,7 @@ Examples:
   queens compare results/*.json --markdown --plot scaling.svg
   queens compare accepted.json delivered.json --fail-under 0.95")]
 pub struct Args {
-    /// Results of `queens bench --json`
+    /// Results of `queens bench --json`. A name may have the wildcards * and ?, in any shell
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -69,16 +69,34 @@ impl Entry {
     }
 }
 
+/// The files that a name stands for, in alphabetical order. Windows shells leave wildcards to the program.
+fn expand(name: &Path) -> Outcome<Vec<PathBuf>> {
+    let Some(pattern) = name.to_str().filter(|text| text.contains(['*', '?']) && !name.exists())
+    else {
+        return Ok(vec![name.into()]);
+    };
+    // Brackets are ordinary in the names of Windows folders, so they stand for themselves.
+    let matches = glob::glob(&pattern.replace('[', "[[]"));
+    let matches = matches.map_err(|error| Failure::usage(format!("{pattern}: {}", error.msg)))?;
+    let files = matches.collect::<Result<Vec<_>, _>>().map_err(Failure::usage)?;
+    if files.is_empty() {
+        Err(Failure::usage(format!("no file matches {pattern}")))
+    } else {
+        Ok(files)
+    }
+}
+
 pub fn run(args: &Args) -> Outcome {
+    let files = args.files.iter().map(|name| expand(name)).collect::<Outcome<Vec<_>>>()?.concat();
     refuse_any(&[(
-        args.fail_under.is_some() && args.files.len() < 2,
+        args.fail_under.is_some() && files.len() < 2,
         "--fail-under needs a second file, to be comparable with the first",
     )])?;
     let read = |(number, path): (_, &PathBuf)| Entry::read(number, path, &args.view);
-    let entries: Vec<_> = (1..).zip(&args.files).map(read).collect::<Outcome<_>>()?;
+    let entries: Vec<_> = (1..).zip(&files).map(read).collect::<Outcome<_>>()?;
     let base = &entries[0].report;
 
-    if let Some(mut plot) = args.view.open_plot(&args.files)? {
+    if let Some(mut plot) = args.view.open_plot(&files)? {
         let curves: Vec<_> =
             entries.iter().map(|entry| (printable(&entry.name), &entry.report)).collect();
         plot.put(bench::scaling_plot(&curves).as_bytes())?;
