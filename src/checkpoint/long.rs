@@ -119,9 +119,14 @@ impl LongCount {
     /// The total is what a [`Survey`] of the same paths gives, so work that a recheck has refuted
     /// is an [`Error::Verification`]. After [`Error::Cancelled`], all finished work is on disk.
     pub fn run(&self, counter: &Counter) -> Result<Saved, Error> {
-        if self.by_column != counter.options.by_column {
-            return self.clone().by_column().run(&counter.clone().by_column());
+        // Either of the two can ask for a count by column, since both need to know.
+        match self.by_column || counter.options.by_column {
+            true => self.clone().by_column().count_and_check(&counter.clone().by_column()),
+            false => self.count_and_check(counter),
         }
+    }
+
+    fn count_and_check(&self, counter: &Counter) -> Result<Saved, Error> {
         counter.job(&self.board)?;
         let file = self.file();
         let is_resumed = file.exists();

@@ -1,11 +1,11 @@
 //! Stopping early: on a signal, or when time is up.
 
-use std::ffi::c_int;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
 
 use queens::{Cancel, Error};
+#[cfg(unix)]
 use signal_hook::{consts, flag};
 
 use super::failure::{Failure, Outcome};
@@ -31,6 +31,7 @@ impl Default for Stop {
 }
 
 impl Stop {
+    #[cfg(unix)]
     pub fn also_on_signals(&self) -> Outcome {
         for signal in stopping_signals() {
             flag::register_usize(signal, self.signal.clone(), signal as usize)
@@ -38,6 +39,18 @@ impl Stop {
                 .map_err(|error| Failure::io("cannot handle signals", &error))?;
         }
         Ok(())
+    }
+
+    /// Windows has console events in place of signals. Ctrl-C and Ctrl-Break both count as SIGINT.
+    #[cfg(windows)]
+    pub fn also_on_signals(&self) -> Outcome {
+        const SIGINT: usize = 2;
+        let stop = self.clone();
+        let handled = ctrlc::set_handler(move || {
+            stop.signal.store(SIGINT, Ordering::SeqCst);
+            stop.flag.store(true, Ordering::SeqCst);
+        });
+        handled.map_err(|error| Failure::usage(format!("cannot handle Ctrl-C: {error}")))
     }
 
     pub fn also_after(&self, limit: Duration) {
@@ -82,20 +95,17 @@ impl Stop {
 
 /// Schedulers warn of the end with the last three. SIGHUP is taken only where Linux shows that it
 /// is not being ignored, so that `nohup` works.
-fn stopping_signals() -> Vec<c_int> {
-    let signals = [consts::SIGINT, consts::SIGTERM].into_iter();
-    #[cfg(unix)]
-    let signals = {
-        let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-        let ignored = status
-            .lines()
-            .find_map(|line| u128::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
-        let hangup = ignored
-            .filter(|ignored| ignored >> (consts::SIGHUP - 1) & 1 == 0)
-            .map(|_| consts::SIGHUP);
-        signals.chain(hangup).chain([consts::SIGUSR1, consts::SIGUSR2, consts::SIGXCPU])
-    };
-    signals.collect()
+#[cfg(unix)]
+fn stopping_signals() -> impl Iterator<Item = std::ffi::c_int> {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let ignored = status
+        .lines()
+        .find_map(|line| u128::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    let hangup =
+        ignored.filter(|ignored| ignored >> (consts::SIGHUP - 1) & 1 == 0).map(|_| consts::SIGHUP);
+    let always =
+        [consts::SIGINT, consts::SIGTERM, consts::SIGUSR1, consts::SIGUSR2, consts::SIGXCPU];
+    always.into_iter().chain(hangup)
 }
 
 /// Makes a write past a limit on file size fail with its cause, instead of killing the process.

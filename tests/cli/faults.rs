@@ -36,7 +36,7 @@ fn dropping_one_file_keeps_the_evidence_against_another() {
     let host = &serde_json::from_str::<serde_json::Value>(&host).unwrap()["work"][0]["host"];
     assert!(desk.ok(&format!("drop q/1 --host {host}")).contains("ends the dispute over 1 piece"));
     desk.ok(&format!("{JOB} --checkpoint q/1 --shard 1/2"));
-    desk.fails("merge q", 4, "in q/2");
+    desk.fails("merge q", 4, &format!("in q{}2", std::path::MAIN_SEPARATOR));
     let said = desk.ok(&format!("drop {} --host {host} --dry-run", recheck_of(&desk)));
     assert!(said.contains("would end the dispute over 1 piece"), "{said}");
 }

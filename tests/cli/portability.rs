@@ -18,13 +18,19 @@ fn paths_may_have_spaces_accents_and_the_systems_own_separator() {
     assert!(desk.ok(&format!("check --all '{folder}huit reines.txt'")).contains("none missing"));
 }
 
+/// Windows may refuse to replace a file that is open. The old one must then be left as it was.
 #[test]
-fn an_output_is_replaced_even_while_another_program_has_it_open() {
+fn an_output_that_another_program_has_open_is_replaced_or_kept_whole() {
     let desk = Desk::new();
     desk.write("out.txt", "old\n");
-    let _reader = std::fs::File::open(desk.path("out.txt")).unwrap();
-    desk.ok("solve 4 -o out.txt");
-    assert_eq!((desk.read("out.txt"), desk.files()), ("2 4 1 3\n".into(), 1));
+    let reader = std::fs::File::open(desk.path("out.txt")).unwrap();
+    let ran = desk.run("solve 4 -o out.txt");
+    let is_refused = cfg!(windows) && ran.code == 2 && ran.err.contains("cannot write out.txt");
+    let expected = if is_refused { "old\n" } else { "2 4 1 3\n" };
+    assert_eq!((&*desk.read("out.txt"), desk.files()), (expected, 1), "{ran:?}");
+    drop(reader);
+    desk.ok("solve 5 -o out.txt");
+    assert_eq!(desk.read("out.txt"), "2 4 1 3 5\n");
 }
 
 #[test]

@@ -60,7 +60,7 @@ fn a_single_wrong_piece_is_named_with_its_hosts() {
     let host = desk.json("status file --json")["work"][0]["host"].as_str().unwrap().to_owned();
     let said = format!("by a second opinion in file.recheck-all, counted on {host}");
     desk.fails("12 --block a1 --checkpoint file --second-opinion", 4, "by a second opinion");
-    assert!(desk.run("merge file").err.replace("./", "").contains(&said));
+    assert!(desk.run("merge file").err.replace("./", "").replace(".\\", "").contains(&said));
     assert_eq!(desk.run("status file").code, 4);
 }
 

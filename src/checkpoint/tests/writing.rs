@@ -5,7 +5,7 @@ use super::*;
 /// A store with three units saved and a run begun, in a folder inside the one returned.
 fn under_way() -> (tempfile::TempDir, Store, u32) {
     let folder = tempdir().unwrap();
-    let path = folder.path().join("inner/file");
+    let path = folder.path().join("inner").join("file");
     fs::create_dir(folder.path().join("inner")).unwrap();
     let header = header(8, Engine::Backtrack, None);
     count(&path, &header, "a", 0..3);
@@ -27,19 +27,20 @@ fn assert_rescued(saved: Result<(), CheckpointError>, store: &Store) {
 
 #[test]
 fn work_that_is_removed_or_cut_is_written_again() {
-    let losses: [fn(&Path); 5] = [
-        |path| fs::remove_file(path).unwrap(),
-        |path| fs::remove_dir_all(path.parent().unwrap()).unwrap(),
-        |path| fs::write(path, "").unwrap(),
-        |path| fs::File::options().write(true).open(path).unwrap().set_len(400).unwrap(),
+    let losses: [fn(&Path) -> std::io::Result<()>; 5] = [
+        |path| fs::remove_file(path),
+        |path| fs::remove_dir_all(path.parent().unwrap()),
+        |path| fs::write(path, ""),
+        |path| fs::File::options().write(true).open(path)?.set_len(400),
         |path| {
-            fs::copy(path, path.with_extension("copy")).unwrap();
-            fs::rename(path.with_extension("copy"), path).unwrap();
+            fs::copy(path, path.with_extension("copy"))?;
+            fs::rename(path.with_extension("copy"), path)
         },
     ];
     for lose in losses {
         let (_folder, mut store, run) = under_way();
-        lose(store.path());
+        // Windows refuses some of these while the file is open. The work must be safe either way.
+        assert!(lose(store.path()).is_ok() || cfg!(windows));
         store.save(run, &[Finished { units: 7..8, subtotal: 1.into() }], 1.0).unwrap();
         let found = Ledger::open(store.path(), OnDamage::Refuse).unwrap().ledgers.remove(0);
         assert_eq!((found.done.len(), &found), (4, &store.ledger));
@@ -119,7 +120,7 @@ fn an_error_in_reading_the_file_back_is_named_and_not_blamed_on_another_writer()
 fn a_writer_that_is_locked_out_is_told_of_the_lock_file() {
     let (folder, store, _) = under_way();
     let refusal = Store::open(store.path(), &store.ledger.header).err().unwrap().to_string();
-    let lock = folder.path().join("inner/.file.lock");
+    let lock = folder.path().join("inner").join(".file.lock");
     assert!(
         lock.exists() && refusal.ends_with(&format!("remove the lock file {}", lock.display()))
     );
