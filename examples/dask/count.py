@@ -14,6 +14,7 @@ import tempfile
 import time
 from collections import Counter, deque
 from pathlib import Path
+from typing import Any
 
 import dask.system
 import distributed.system
@@ -109,7 +110,8 @@ class Dealer:
             workers = self.client.nthreads()
             self.collect(workers)
             if workers.keys() - self.known:
-                found = self.client.get_versions()["workers"]
+                versions: Any = self.client.get_versions()  # Its declared type allows for async clients.
+                found = versions["workers"]
                 refuse_other_pythons({one: its["host"]["python"] for one, its in found.items()})
                 self.known = set(found)
                 workers = {one: slots for one, slots in workers.items() if one in found}

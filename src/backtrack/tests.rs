@@ -80,6 +80,6 @@ fn the_units_under_a_head_share_its_weight_evenly() {
 
 #[test]
 fn a_total_must_divide_into_classes() {
-    assert_eq!(turns::classes(8, 92, &Cancel::new()), Ok(12));
-    assert!(matches!(turns::classes(8, 96, &Cancel::new()), Err(Error::Verification(_))));
+    assert_eq!(turns::fundamental(8, 92, &Cancel::new()), Ok(12));
+    assert!(matches!(turns::fundamental(8, 96, &Cancel::new()), Err(Error::Verification(_))));
 }

@@ -10,7 +10,8 @@ use crate::run::{Crew, Relay};
 use crate::search::{Orbits, Placed};
 use crate::{Board, Error, Progress, Turn};
 
-/// The orbits that are placed before a subtree is handed out.
+/// How many sets of two or four symmetric queens are placed before a subtree is handed to a worker.
+/// Three give thousands of subtrees on a large board.
 const DEPTH: usize = 3;
 
 /// The completions of `board` that `turn` leaves unchanged.
@@ -43,7 +44,7 @@ pub(crate) fn count(
 ///
 /// By Burnside's lemma that is the mean number of solutions that the eight symmetries fix, and no
 /// reflection fixes any once n > 1.
-pub(crate) fn classes(size: usize, total: u128, cancel: &Cancel) -> Result<u128, Error> {
+pub(crate) fn fundamental(size: usize, total: u128, cancel: &Cancel) -> Result<u128, Error> {
     if size <= 1 {
         return Ok(total);
     }
@@ -60,7 +61,7 @@ pub(crate) fn classes(size: usize, total: u128, cancel: &Cancel) -> Result<u128,
     }
 }
 
-/// About the core-seconds that [`classes`] takes: fitted from n = 18 to 23, and rounded up.
+/// About the core-seconds that [`fundamental`] takes: fitted from n = 18 to 23, and rounded up.
 #[cfg(feature = "checkpoint")]
 pub(crate) fn seconds(size: usize) -> f64 {
     let centre = if size % 2 == 1 { 1.7 } else { 1.0 };

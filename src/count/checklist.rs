@@ -122,8 +122,8 @@ impl Checklist {
             Vec::from_iter(batch.iter().filter(lacks).take(few).map(Solution::found))
         };
         let mut missing = Vec::new();
-        // The limit gives the progress its scale. So many solutions must include all that are
-        // wanted.
+        // The first `entries + few` solutions include the first `few` that are missing. The limit
+        // is also what the progress is measured against.
         let listing =
             self.counter.list(&self.board).limit(self.entries.len().saturating_add(few) as u64);
         listing.in_order(sift, |more| {

@@ -198,7 +198,7 @@ impl Counter {
     /// [`Error::Verification`].
     pub fn unique_of(&self, size: usize, total: u128) -> Result<u128, Error> {
         Board::new(size)?;
-        let unique = self.in_pool(|| turns::classes(size, total, &self.cancel))?;
+        let unique = self.in_pool(|| turns::fundamental(size, total, &self.cancel))?;
         published::check(size, unique, published::unique(size))
     }
 

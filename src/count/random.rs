@@ -1,12 +1,13 @@
 //! Random solutions, each exactly as likely as any other.
 //!
-//! Placing random queens until a solution turns up would favour some solutions over others. So the
-//! board is counted first, which gives every unit its [tickets](crate::run::Tickets). Then random
-//! tickets are drawn, and the solutions that hold them are found.
+//! Placing random queens until a solution turns up would favour some solutions over others. So we
+//! count the board first. That lets us number the solutions, unit by unit, without listing them. We
+//! call those numbers [tickets](crate::run::Tickets). Then we draw random tickets, and find the
+//! solutions that they belong to.
 //!
-//! On an empty board the count uses symmetry, so some solutions also hold the tickets of their
-//! rotations and reflections. Turning each result in a random one of the eight ways shares those
-//! out.
+//! On an empty board, the count skips most solutions by symmetry, and gives the others a weight.
+//! Such a solution gets as many tickets as its weight. Each result is then rotated and reflected at
+//! random, which gives the skipped solutions their share.
 
 use std::sync::Mutex;
 
@@ -24,7 +25,7 @@ use crate::{Board, Engine, Error, Progress, Solution, Square, Symmetry};
 const FINDING_COST: f64 = 2.0;
 
 impl Counter {
-    /// So many random completions of `board`, or none if it has none. Each is drawn independently
+    /// Draws `count` random completions of `board`, or none if it has none. Each is drawn independently
     /// and uniformly, so one may come twice.
     ///
     /// The same `seed` gives the same solutions with any threads, kernel and memory, and asking for
@@ -49,12 +50,12 @@ impl Counter {
         seed: u64,
     ) -> Result<Vec<Solution>, Error> {
         let size = board.size();
-        let counter = self.leaving_room_for(count, size)?;
         if count == 0 {
             return Ok(Vec::new());
         }
         let tight = Tight::new(board);
         let finding = Finding::new(&tight.board, engine)?;
+        let counter = self.leaving_room_for(count, &finding)?;
         let all_units = finding.driver.numbering().units();
         let to_find = count.min(all_units);
         let counting_share = 1.0 / (1.0 + FINDING_COST * to_find as f64 / all_units.max(1) as f64);
@@ -99,19 +100,21 @@ impl Counter {
         drawn.into_iter().map(solution).collect()
     }
 
-    /// This counter, with a budget that leaves room for so many draws.
-    fn leaving_room_for(&self, draws: u64, size: usize) -> Result<Self, Error> {
+    /// This counter, with the memory that so many draws need taken out of its budget.
+    fn leaving_room_for(
+        &self,
+        draws: u64,
+        Finding { job, driver }: &Finding,
+    ) -> Result<Self, Error> {
         /// A draw's ticket twice over, its place in two vectors, and the allocator's headers.
         const BOOKKEEPING: usize = 128;
-        let each = BOOKKEEPING + size * (size_of::<Square>() + size_of::<u32>());
-        let (needed, setup) = (draws.saturating_mul(each as u64), self.setup(Method::Fastest)?);
-        match setup.memory.checked_sub(needed) {
-            None => Err(Error::Memory { needed, budget: setup.memory }),
-            Some(left) if setup.is_frugal && left > crate::machine::enough(setup.workers) => {
-                Ok(self.clone())
-            }
-            Some(left) => Ok(self.clone().memory(left)),
+        let each = BOOKKEEPING + job.board.size() * (size_of::<Square>() + size_of::<u32>());
+        let (for_draws, setup) = (draws.saturating_mul(each as u64), self.setup(Method::Fastest)?);
+        let needed = for_draws.saturating_add(driver.memory_needed(setup.workers));
+        if needed > setup.memory {
+            return Err(Error::Memory { needed, budget: setup.memory });
         }
+        Ok(self.clone().memory(driver.memory_to_use(&setup)?.min(setup.memory - for_draws)))
     }
 
     /// Counts the board, and returns each unit that has solutions with its subtotal, in order.
@@ -250,6 +253,13 @@ mod tests {
             assert_eq!(other.sample(&board, 100, 5).unwrap(), usual[..100]);
             assert_ne!(other.sample(&board, 100, 6).unwrap(), usual[..100]);
         }
+    }
+
+    #[test]
+    fn the_memory_that_a_refusal_names_is_enough() {
+        let sample = |bytes| Counter::new().memory(bytes).sample(&Board::new(12).unwrap(), 9000, 0);
+        let Err(Error::Memory { needed, .. }) = sample(1000) else { panic!("it was not refused") };
+        assert_eq!(sample(needed).unwrap().len(), 9000);
     }
 
     #[test]

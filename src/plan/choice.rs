@@ -34,9 +34,10 @@ impl FromStr for Engine {
 pub(crate) enum Plan {
     /// `backtrack` 1: a subtree for each placement of the first `depth` rows.
     Subtrees { depth: usize },
-    /// `backtrack` 3: the same on a tightened board, by its tightest lines.
+    /// `backtrack` 3: the same on a tightened partial board, but branching on the row or column
+    /// with the fewest open squares.
     TightSubtrees { depth: usize },
-    /// `checkerboard` 1: each key where it lies.
+    /// `checkerboard` 1: every key is counted separately, without sharing shapes.
     Keys,
     /// `checkerboard` 2: each shape once, term by term.
     Terms,
@@ -95,22 +96,22 @@ impl Plan {
             Self::TightSubtrees { .. } | Self::TightKeys if board.is_empty() => {
                 "there is no such plan as 3 for an empty board; it takes plan 1, 2 or, by column, 4"
             }
-            Self::Terms if by_column => "plan 2 cannot count by column; use plan 4 or 1",
-            Self::Edges if !by_column => "plan 4 only counts by column; a total takes plan 1 or 2",
-            Self::Edges if symmetry == Symmetry::None => {
-                "plan 4 needs an empty board, and its symmetry; plans 1 and 3 can do without"
-            }
-            Self::Edges if !checkerboard_4::SIZES.contains(&board.size()) => {
-                "plan 4 takes boards from n = 4 to 32"
-            }
-            Self::Keys | Self::Terms if symmetry == Symmetry::Mirror && !by_column => {
-                "the checkerboard engine has no mirror symmetry; use full or none"
-            }
             Self::Terms if !board.is_empty() => {
                 "plan 2 needs an empty board; a partial one takes plan 3 or 1"
             }
+            Self::Edges if symmetry == Symmetry::None => {
+                "plan 4 needs an empty board, and its symmetry; plans 1 and 3 can do without"
+            }
+            Self::Terms if by_column => "plan 2 cannot count by column; use plan 4 or 1",
+            Self::Edges if !by_column => "plan 4 only counts by column; a total takes plan 1 or 2",
+            Self::Edges if !checkerboard_4::SIZES.contains(&board.size()) => {
+                "plan 4 takes boards from n = 4 to 32"
+            }
             Self::Terms if symmetry != Symmetry::Full => {
                 "plan 2 always uses the full symmetry; plan 1 can do without"
+            }
+            Self::Keys if symmetry == Symmetry::Mirror && !by_column => {
+                "the checkerboard engine has no mirror symmetry; use full or none"
             }
             Self::Terms if !TermPlan::SIZES.contains(&board.size()) => {
                 "plan 2 takes boards from n = 4 to 32"

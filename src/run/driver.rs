@@ -100,6 +100,7 @@ pub(crate) struct Setup {
 pub(crate) enum Method {
     Fastest,
     /// On the board turned or mirrored, which costs the same but meets other intermediate results.
+    #[cfg_attr(not(feature = "checkpoint"), allow(dead_code, reason = "only a long count has one"))]
     SecondOpinion,
     /// As unlike the fastest way as is affordable for a sample, which can be several times slower.
     Recheck,

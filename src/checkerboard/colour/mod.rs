@@ -13,7 +13,7 @@
 //!
 //! The [`Executor`] offers these three steps.
 
-// Each group uses only those above it.
+// Each group of modules uses only the groups above it.
 mod lattice;
 mod spares;
 mod timing;

@@ -34,6 +34,7 @@ impl Default for Matrix {
 impl Matrix {
     pub fn stride_for(columns: usize) -> usize {
         match columns.div_ceil(STRIP) {
+            // These rows divide a cache line or fill two, so none straddles more lines than it must.
             strips @ (..=2 | 4) => strips * STRIP,
             // An odd number of strips keeps long rows from competing for the same cache sets.
             strips => (strips | 1) * STRIP,
@@ -42,6 +43,7 @@ impl Matrix {
 
     pub fn reset(&mut self, rows: usize, columns: usize) {
         (self.rows, self.columns, self.stride) = (rows, columns, Self::stride_for(columns));
+        // Vector code reads whole strips of rows and columns, so there is one of each to spare.
         let len = (rows + STRIP) * self.stride + STRIP;
         match self.counts.get_mut(..len) {
             Some(counts) => counts.fill(0),

@@ -6,7 +6,7 @@
 //! tested against a whole block with a few look-ups in its [tables]. A pair that passes is a *hit*,
 //! and the [dense] or the [deep] tally adds the hits to a [matrix].
 
-// Each group uses only those above it.
+// Each group of modules uses only the groups above it.
 mod stream;
 
 mod block;

@@ -9,7 +9,7 @@
 //! placements on its even rows are streamed past those trees. That gives a matrix of colour counts
 //! for each colour, and the two are multiplied at once, while they are still in the cache.
 
-// Each group uses only those above it.
+// Each group of modules uses only the groups above it.
 mod lattices;
 
 mod join;

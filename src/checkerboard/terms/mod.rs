@@ -9,7 +9,7 @@
 //! [tile]. For each tile we make the colour count of every shape, for both colours, and then the
 //! [join] multiplies the two at every key.
 
-// Each group uses only those above it. First, what a tile is.
+// Each group of modules uses only the groups above it. First, what a tile is.
 mod room;
 mod shapes;
 

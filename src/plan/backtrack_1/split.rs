@@ -26,13 +26,16 @@ pub(crate) struct Split {
     cost_before: Vec<u64>,
 }
 
-/// A run of units of which only the last can hold solutions: those below `root`.
+/// Consecutive units, of which all but the last are empty. `root` is the last one's opening, if it
+/// has one.
 pub(crate) struct Subtree {
     pub units: Range<u64>,
     pub root: Option<Opening>,
 }
 
 impl Split {
+    /// `cost` measures the work below a head. It must be zero only if that head adds nothing to the
+    /// count, since such a head is never searched.
     pub fn new(
         size: usize,
         (start, order): (Position, Order),
@@ -71,7 +74,7 @@ impl Split {
         self.under_one_head(unit..unit + 1, &Cancel::new()).next()?.root
     }
 
-    /// The share of the work that lies in the units below `unit`.
+    /// The share of the work that lies in the units numbered before `unit`.
     pub fn share_before(&self, unit: u64) -> f64 {
         let (head, part) = ((unit / self.units_per_head()) as usize, unit % self.units_per_head());
         let before = self.cost_before[head];
