@@ -1,14 +1,11 @@
 """What the calls return and raise. All of it can be pickled."""
 
 import re
-from typing import Literal, NamedTuple, TypeAlias, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 from . import _native
 
 Fields = TypeVar("Fields", bound=type)
-Format: TypeAlias = Literal[
-    "board", "dots", "matrix", "columns", "algebraic", "fen", "csv", "json", "jsonl", "svg"
-]
 
 
 def _documented(fields: Fields) -> Fields:
@@ -37,7 +34,12 @@ class Solution(tuple[int, ...]):
     def _repr_svg_(self) -> str | None:
         return _native.picture(self) if min(self, default=0) >= 0 else None
 
-    def draw(self, format: Format = "board") -> str:
+    def draw(
+        self,
+        format: Literal[
+            "board", "dots", "matrix", "columns", "algebraic", "fen", "csv", "json", "jsonl", "svg"
+        ] = "board",
+    ) -> str:
         """The solution as text, in one of the command's formats. Numbers count from 0."""
         if min(self, default=0) < 0:
             raise ValueError("this is no solution: a column is negative")
