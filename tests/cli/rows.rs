@@ -122,3 +122,20 @@ fn status_has_a_line_for_each_job_of_a_folder() {
     assert!(beside.err.contains("another count"), "{beside:?}");
     desk.fails("merge jobs", 2, "another count");
 }
+
+#[test]
+fn the_file_for_the_oeis_has_the_rows_that_the_program_counts() {
+    let (desk, lines) = (Desk::new(), include_str!("../../docs/b059963.txt").lines());
+    let mut entries = (1..).zip(lines).map(|(index, line): (u32, _)| {
+        line.strip_prefix(&format!("{index} ")).unwrap().parse::<u128>().unwrap()
+    });
+    for size in 1..=23 {
+        let row = Vec::from_iter(entries.by_ref().take(size));
+        assert_eq!(Some(row.iter().sum()), queens::published::total(size));
+        if size <= 16 {
+            let shown = (1..).zip(row).map(|(column, count)| format!("{column} {count}\n"));
+            assert_eq!(desk.ok(&format!("{size} --by-column")), shown.collect::<String>());
+        }
+    }
+    assert_eq!(entries.next(), None);
+}
