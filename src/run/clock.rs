@@ -37,7 +37,13 @@ impl CpuClock {
 }
 
 /// Does some work on this thread, and returns its result with the CPU time that it took.
+///
+/// On Windows it is the wall time. A thread's clock there moves in steps of 16 ms, and so would give
+/// most samples no time at all.
 pub(crate) fn timed<T, E>(work: impl FnOnce() -> Result<T, E>) -> Result<(T, Duration), E> {
+    #[cfg(windows)]
+    let start = std::time::Instant::now();
+    #[cfg(not(windows))]
     let start = ThreadTime::now();
     Ok((work()?, start.elapsed()))
 }
@@ -50,5 +56,5 @@ fn time_spent_waiting_for_a_core_or_on_other_threads_is_not_counted() {
     let busy = move || while ThreadTime::now().as_duration() < nap {};
     let ((), time) = timed(|| std::thread::spawn(busy).join()).unwrap();
     clock.read_own();
-    assert!(time < nap / 2 && clock.seconds() < nap.as_secs_f64() / 2.0);
+    assert!((time < nap / 2 || cfg!(windows)) && clock.seconds() < nap.as_secs_f64() / 2.0);
 }
